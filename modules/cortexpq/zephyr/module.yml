@@ -1,0 +1,4 @@
+name: cortexpq
+build:
+  cmake: .
+  kconfig: Kconfig
