@@ -12,7 +12,7 @@
 
 /* The fields are private. One state serves both directions. */
 struct cpq_aes {
-    uint32_t round_keys[15][4];
+    uint32_t round_keys[15 * 4];
     uint32_t rounds;
 };
 

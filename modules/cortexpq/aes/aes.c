@@ -1,0 +1,246 @@
+/* AES (FIPS 197) on one bit-sliced block. sbox.h describes the slices. */
+#include <cortexpq/aes.h>
+
+#include <cortexpq/secret.h>
+
+#include "sbox.h"
+
+#define SBOX_CONSTANT 0x63636363U
+
+/* The second exchange of `shift_rows`, for each direction. */
+#define ROWS_LEFT  0x11332200U
+#define ROWS_RIGHT 0x22331100U
+
+GATES uint32_t rotate_right(uint32_t word, unsigned bits)
+{
+    return (word >> bits) | (word << (32 - bits));
+}
+
+GATES uint32_t load_column(const uint8_t in[4])
+{
+    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
+}
+
+/* Exchanges the bits of `low` under `mask` with the bits of `high` that are `distance` above. */
+GATES void exchange(uint32_t *high, uint32_t *low, uint32_t mask, unsigned distance)
+{
+    uint32_t difference = ((*high >> distance) ^ *low) & mask;
+
+    *low ^= difference;
+    *high ^= difference << distance;
+}
+
+/* Turns four columns into four slices, or back. */
+static void transpose(uint32_t words[4])
+{
+    exchange(&words[0], &words[1], 0x55555555, 1);
+    exchange(&words[2], &words[3], 0x55555555, 1);
+    exchange(&words[0], &words[2], 0x33333333, 2);
+    exchange(&words[1], &words[3], 0x33333333, 2);
+}
+
+/* The one copy of the circuit, for both directions and the key schedule. */
+__attribute__((noinline)) static void substitute(uint32_t slices[4])
+{
+    sub_bytes(slices);
+}
+
+/* Turns the nibbles of row r by r places, as two exchanges. */
+GATES void shift_rows(uint32_t slices[4], uint32_t direction)
+{
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        exchange(&slices[j], &slices[j], 0x55005500, 1);
+        exchange(&slices[j], &slices[j], direction, 2);
+    }
+}
+
+/* Multiplies each byte by x: bits move up one slice, and bit 7 comes back as 0x1b. */
+GATES void times_x(uint32_t slices[4])
+{
+    uint32_t bit7 = (slices[3] >> 4) & LOW_NIBBLES;
+    uint32_t bit3 = slices[3] & LOW_NIBBLES;
+
+    slices[3] = slices[2] ^ bit7;
+    slices[2] = slices[1];
+    slices[1] = slices[0] ^ bit7;
+    slices[0] = bit7 ^ ((bit3 ^ bit7) << 4);
+}
+
+/* Row r becomes x * (s[r] + s[r+1]) + s[r+1] + (s[r+2] + s[r+3]). */
+GATES void mix_columns(uint32_t slices[4])
+{
+    uint32_t pairs[4];
+
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        uint32_t next_row = rotate_right(slices[j], 8);
+
+        pairs[j] = slices[j] ^ next_row;
+        slices[j] = next_row ^ rotate_right(pairs[j], 16);
+    }
+    times_x(pairs);
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        slices[j] ^= pairs[j];
+    }
+}
+
+/* InvMixColumns is MixColumns after adding x^2 * (s[r] + s[r+2]) to row r. */
+GATES void unmix_columns(uint32_t slices[4])
+{
+    uint32_t pairs[4];
+
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        pairs[j] = slices[j] ^ rotate_right(slices[j], 16);
+    }
+    times_x(pairs);
+    times_x(pairs);
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        slices[j] ^= pairs[j];
+    }
+    mix_columns(slices);
+}
+
+GATES uint32_t swap_nibbles(uint32_t slice)
+{
+    return join_nibbles(slice >> 4, slice);
+}
+
+/* The inverse of the S-box's matrix: bit i becomes the sum of bits i + 2, i + 5 and i + 7. */
+GATES void undo_affine(uint32_t slices[4])
+{
+    uint32_t even = slices[0] ^ slices[2];
+    uint32_t first = slices[2] ^ swap_nibbles(slices[1] ^ slices[3]);
+    uint32_t second = slices[0] ^ slices[3] ^ swap_nibbles(slices[2]);
+    uint32_t third = slices[1] ^ swap_nibbles(slices[0] ^ slices[3]);
+
+    slices[3] = even ^ swap_nibbles(slices[1]);
+    slices[2] = third;
+    slices[1] = second;
+    slices[0] = first;
+}
+
+GATES void add_round_key(uint32_t slices[4], const uint32_t round_key[4])
+{
+#pragma GCC unroll 4
+    for (unsigned j = 0; j < 4; j++) {
+        slices[j] ^= round_key[j];
+    }
+}
+
+static void load_block(uint32_t slices[4], const uint8_t in[CPQ_AES_BLOCK_BYTES])
+{
+    for (size_t column = 0; column < 4; column++) {
+        slices[column] = load_column(&in[4 * column]);
+    }
+    transpose(slices);
+}
+
+/* Wipes the slices. */
+static void store_block(uint8_t out[CPQ_AES_BLOCK_BYTES], uint32_t slices[4])
+{
+    transpose(slices);
+    for (size_t column = 0; column < 4; column++) {
+        uint32_t word = slices[column];
+
+#pragma GCC unroll 4
+        for (unsigned row = 0; row < 4; row++) {
+            *out++ = (uint8_t)(word >> (8 * row));
+        }
+    }
+    cpq_wipe(slices, CPQ_AES_BLOCK_BYTES);
+}
+
+static uint32_t sub_word(uint32_t word)
+{
+    /* Column 0 alone needs no transposition: bit j of each nibble moves to the nibble's bit 0. */
+    uint32_t slices[4] = {word, word >> 1, word >> 2, word >> 3};
+
+    substitute(slices);
+    word = SBOX_CONSTANT;
+    for (unsigned j = 0; j < 4; j++) {
+        word ^= (slices[j] & 0x11111111) << j;
+    }
+    cpq_wipe(slices, sizeof slices);
+    return word;
+}
+
+void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
+{
+    const size_t key_words = key_bytes == 32 ? 8 : 4;
+    uint32_t *words = state->round_keys;
+    uint32_t round_constant = 1;
+
+    state->rounds = (uint32_t)key_words + 6;
+    for (size_t i = 0; i < key_words; i++) {
+        words[i] = load_column(&key[4 * i]);
+    }
+    for (size_t i = key_words; i < 4 * (key_words + 7); i++) {
+        uint32_t word = words[i - 1];
+
+        if (i % 4 == 0) {
+            word = sub_word(word);
+        }
+        if ((i & (key_words - 1)) == 0) {
+            word = rotate_right(word, 8) ^ round_constant;
+            round_constant = (round_constant << 1) ^ ((round_constant >> 7) * 0x11b);
+        }
+        words[i] = words[i - key_words] ^ word;
+    }
+    /* A constant in every byte passes through ShiftRows and MixColumns, in both directions. */
+    for (size_t i = 4; i < 4 * (key_words + 7); i++) {
+        words[i] ^= SBOX_CONSTANT;
+    }
+    for (size_t round = 0; round <= state->rounds; round++) {
+        transpose(&words[4 * round]);
+    }
+}
+
+void cpq_aes_encrypt(uint8_t out[CPQ_AES_BLOCK_BYTES], const uint8_t in[CPQ_AES_BLOCK_BYTES],
+                     const struct cpq_aes *state)
+{
+    const uint32_t *round_key = state->round_keys;
+    const uint32_t *last_key = &round_key[(size_t)4 * state->rounds];
+    uint32_t slices[4];
+
+    load_block(slices, in);
+    for (;;) {
+        add_round_key(slices, round_key);
+        round_key += 4;
+        substitute(slices);
+        shift_rows(slices, ROWS_LEFT);
+        if (round_key == last_key) {
+            break;
+        }
+        mix_columns(slices);
+    }
+    add_round_key(slices, round_key);
+    store_block(out, slices);
+}
+
+void cpq_aes_decrypt(uint8_t out[CPQ_AES_BLOCK_BYTES], const uint8_t in[CPQ_AES_BLOCK_BYTES],
+                     const struct cpq_aes *state)
+{
+    const uint32_t *round_key = &state->round_keys[(size_t)4 * state->rounds];
+    uint32_t slices[4];
+
+    load_block(slices, in);
+    add_round_key(slices, round_key);
+    for (;;) {
+        shift_rows(slices, ROWS_RIGHT);
+        /* Without its matrix the S-box is the field's inversion, which undoes itself. */
+        undo_affine(slices);
+        substitute(slices);
+        undo_affine(slices);
+        round_key -= 4;
+        add_round_key(slices, round_key);
+        if (round_key == state->round_keys) {
+            break;
+        }
+        unmix_columns(slices);
+    }
+    store_block(out, slices);
+}
