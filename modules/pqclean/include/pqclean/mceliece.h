@@ -1,0 +1,65 @@
+/*
+ * PQClean's Classic McEliece, round 4. The f sets differ only in making keys faster.
+ *
+ * An encapsulation seed is the first attempt at an error vector; later attempts read its SHAKE-256.
+ * The 6960119 sets answer CPQ_ERROR_KEY to nonzero padding bits in a public key or a ciphertext.
+ *
+ * It leaves secrets on the stack. Only one keygen() or encaps() of HQC or Classic McEliece may run
+ * at a time; a second one traps.
+ */
+#ifndef PQCLEAN_MCELIECE_H
+#define PQCLEAN_MCELIECE_H
+
+#include <cortexpq/kem.h>
+
+#define PQCLEAN_MCELIECE348864_PUBLIC_KEY_BYTES 261120
+#define PQCLEAN_MCELIECE348864_SECRET_KEY_BYTES 6492
+#define PQCLEAN_MCELIECE348864_CIPHERTEXT_BYTES 96
+extern const struct cpq_kem pqclean_mceliece348864;
+
+#define PQCLEAN_MCELIECE348864F_PUBLIC_KEY_BYTES 261120
+#define PQCLEAN_MCELIECE348864F_SECRET_KEY_BYTES 6492
+#define PQCLEAN_MCELIECE348864F_CIPHERTEXT_BYTES 96
+extern const struct cpq_kem pqclean_mceliece348864f;
+
+#define PQCLEAN_MCELIECE460896_PUBLIC_KEY_BYTES 524160
+#define PQCLEAN_MCELIECE460896_SECRET_KEY_BYTES 13608
+#define PQCLEAN_MCELIECE460896_CIPHERTEXT_BYTES 156
+extern const struct cpq_kem pqclean_mceliece460896;
+
+#define PQCLEAN_MCELIECE460896F_PUBLIC_KEY_BYTES 524160
+#define PQCLEAN_MCELIECE460896F_SECRET_KEY_BYTES 13608
+#define PQCLEAN_MCELIECE460896F_CIPHERTEXT_BYTES 156
+extern const struct cpq_kem pqclean_mceliece460896f;
+
+#define PQCLEAN_MCELIECE6688128_PUBLIC_KEY_BYTES 1044992
+#define PQCLEAN_MCELIECE6688128_SECRET_KEY_BYTES 13932
+#define PQCLEAN_MCELIECE6688128_CIPHERTEXT_BYTES 208
+extern const struct cpq_kem pqclean_mceliece6688128;
+
+#define PQCLEAN_MCELIECE6688128F_PUBLIC_KEY_BYTES 1044992
+#define PQCLEAN_MCELIECE6688128F_SECRET_KEY_BYTES 13932
+#define PQCLEAN_MCELIECE6688128F_CIPHERTEXT_BYTES 208
+extern const struct cpq_kem pqclean_mceliece6688128f;
+
+#define PQCLEAN_MCELIECE6960119_PUBLIC_KEY_BYTES 1047319
+#define PQCLEAN_MCELIECE6960119_SECRET_KEY_BYTES 13948
+#define PQCLEAN_MCELIECE6960119_CIPHERTEXT_BYTES 194
+extern const struct cpq_kem pqclean_mceliece6960119;
+
+#define PQCLEAN_MCELIECE6960119F_PUBLIC_KEY_BYTES 1047319
+#define PQCLEAN_MCELIECE6960119F_SECRET_KEY_BYTES 13948
+#define PQCLEAN_MCELIECE6960119F_CIPHERTEXT_BYTES 194
+extern const struct cpq_kem pqclean_mceliece6960119f;
+
+#define PQCLEAN_MCELIECE8192128_PUBLIC_KEY_BYTES 1357824
+#define PQCLEAN_MCELIECE8192128_SECRET_KEY_BYTES 14120
+#define PQCLEAN_MCELIECE8192128_CIPHERTEXT_BYTES 208
+extern const struct cpq_kem pqclean_mceliece8192128;
+
+#define PQCLEAN_MCELIECE8192128F_PUBLIC_KEY_BYTES 1357824
+#define PQCLEAN_MCELIECE8192128F_SECRET_KEY_BYTES 14120
+#define PQCLEAN_MCELIECE8192128F_CIPHERTEXT_BYTES 208
+extern const struct cpq_kem pqclean_mceliece8192128f;
+
+#endif

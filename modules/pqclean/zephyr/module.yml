@@ -1,0 +1,6 @@
+name: pqclean
+build:
+  cmake: .
+  kconfig: Kconfig
+  depends:
+    - cortexpq
