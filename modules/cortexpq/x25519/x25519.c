@@ -1,0 +1,127 @@
+/* RFC 7748, section 5, with optional scalar blinding and point randomisation. */
+#include "ladder.h"
+
+#include <cortexpq/x25519.h>
+
+#include <string.h>
+
+#define SCALAR_BYTES (CPQ_X25519_BYTES + CPQ_X25519_BLINDING_BYTES)
+#define SCALAR_BITS  (8 * SCALAR_BYTES - 1)
+
+#ifdef CONFIG_CORTEXPQ_X25519_BLINDING
+/* All ones if u^3 + A u^2 + u is not a square. Uses the ladder's idle elements. */
+static uint32_t twist_mask(struct ladder25519 *ladder)
+{
+    const struct f25519 *u = &ladder->x1;
+    struct f25519 *cubic = &ladder->plus;
+    struct f25519 *power = &ladder->minus;
+
+    cpq_f25519_square(power, u);
+    cpq_f25519_add_scaled(cubic, u, power, CURVE25519_A);
+    cpq_f25519_multiply(power, power, u);
+    cpq_f25519_add(cubic, cubic, power);
+    cpq_f25519_signed_inverse(power, cubic);
+    return cpq_f25519_non_square_mask(cubic, power);
+}
+
+/*
+ * Adds a random multiple of the order of the whole group that the point lies in, cofactor included.
+ *
+ * Both orders are within 2^128 of 2^255. A factor of only 128 bits would leave a visible bias in
+ * the scalar's top bits, so this one has 136, of which 134 are random (133 on the twist).
+ */
+static void blind(uint8_t scalar[SCALAR_BYTES], uint32_t on_twist,
+                  const uint8_t random[CPQ_X25519_BLINDING_BYTES])
+{
+    /* 8 times the order of RFC 7748's base point, and 2 p + 2 minus that. */
+    static const uint8_t curve_order[CPQ_X25519_BYTES] = {
+        0x68, 0x9f, 0xae, 0xe7, 0xd2, 0x18, 0x93, 0xc0, 0xb2, 0xe6, 0xbc,
+        0x17, 0xf5, 0xce, 0xf7, 0xa6, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00,
+        0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x80,
+    };
+    static const uint8_t twist_order[CPQ_X25519_BYTES] = {
+        0x74, 0x60, 0x51, 0x18, 0x2d, 0xe7, 0x6c, 0x3f, 0x4d, 0x19, 0x43,
+        0xe8, 0x0a, 0x31, 0x08, 0x59, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
+        0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f,
+    };
+
+    for (size_t i = 0; i < CPQ_X25519_BLINDING_BYTES; i++) {
+        uint32_t digit = random[i];
+        uint32_t carry = 0;
+
+        if (i == 0) {
+            /* The twist's cofactor is 4: an even factor keeps bit 2 clear, as on the curve. */
+            digit &= ~(on_twist & 1);
+        } else if (i == CPQ_X25519_BLINDING_BYTES - 1) {
+            /* Top bits 10: the sum fits SCALAR_BITS, and the ladder does not idle at infinity. */
+            digit = (digit & 0x3f) | 0x80;
+        }
+        for (size_t j = 0; j < CPQ_X25519_BYTES; j++) {
+            uint32_t order = curve_order[j] ^ (on_twist & (curve_order[j] ^ twist_order[j]));
+
+            carry += scalar[i + j] + digit * order;
+            scalar[i + j] = (uint8_t)carry;
+            carry >>= 8;
+        }
+        scalar[i + CPQ_X25519_BYTES] = (uint8_t)carry;
+    }
+}
+#endif
+
+/* Not inlined, so that no register still holds the bare scalar or point when the ladder starts. */
+__attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
+                                              uint8_t steps[SCALAR_BYTES], const uint8_t *scalar,
+                                              const uint8_t *u, const uint8_t *random)
+{
+    (void)random;
+    memset(ladder, 0, sizeof(*ladder));
+    cpq_f25519_from_bytes(&ladder->x1, u);
+
+    memcpy(steps, scalar, CPQ_X25519_BYTES);
+    steps[0] &= 0xf8;
+    steps[31] = (steps[31] & 0x7f) | 0x40;
+#ifdef CONFIG_CORTEXPQ_X25519_BLINDING
+    blind(steps, twist_mask(ladder), random);
+#endif
+
+#ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
+    /*
+     * Every step reads the base point, which in CPace stands for the password, so it is randomised
+     * along with the two running points. An odd z below 2^254 is not zero modulo p.
+     */
+    cpq_f25519_from_bytes(&ladder->z1, random + CPQ_X25519_BLINDING_BYTES);
+    ladder->z1.word[0] |= 1;
+    ladder->z1.word[F25519_WORDS - 1] &= 0x3fffffff;
+    cpq_f25519_multiply(&ladder->x1, &ladder->x1, &ladder->z1);
+    ladder->z3 = ladder->z1;
+#else
+    ladder->z3.word[0] = 1;
+#endif
+    ladder->x3 = ladder->x1;
+    ladder->x2 = ladder->z3;
+}
+
+__attribute__((noinline)) static void multiply_point(uint8_t *out, const uint8_t *scalar,
+                                                     const uint8_t *u, const uint8_t *random)
+{
+    struct ladder25519 ladder;
+    uint8_t steps[SCALAR_BYTES];
+    struct f25519 *result = &ladder.plus;
+
+    prepare(&ladder, steps, scalar, u, random);
+    cpq_x25519_ladder(&ladder, steps, SCALAR_BITS);
+
+    /* x / z = (+-1 / z)^2 z x, which is zero at infinity. */
+    cpq_f25519_signed_inverse(result, &ladder.z2);
+    cpq_f25519_square(result, result);
+    cpq_f25519_multiply(result, result, &ladder.z2);
+    cpq_f25519_multiply(result, result, &ladder.x2);
+    cpq_f25519_to_bytes(out, result);
+}
+
+void cpq_x25519(uint8_t out[CPQ_X25519_BYTES], const uint8_t scalar[CPQ_X25519_BYTES],
+                const uint8_t u[CPQ_X25519_BYTES], const uint8_t *random)
+{
+    multiply_point(out, scalar, u, random);
+    cpq_f25519_wipe_stack();
+}
