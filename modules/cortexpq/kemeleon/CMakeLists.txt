@@ -1,0 +1,6 @@
+if(CONFIG_CORTEXPQ_KEMELEON)
+  target_sources(cortexpq PRIVATE decode.c encode.c)
+  if(CONFIG_CORTEXPQ_ASM_M4)
+    target_sources(cortexpq PRIVATE encode_m4.S)
+  endif()
+endif()

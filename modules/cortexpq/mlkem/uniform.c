@@ -1,0 +1,42 @@
+/* The matrix, by rejection sampling. Its seed is public, so this file may branch on data. */
+#include "modular.h"
+#include "poly.h"
+
+#include <cortexpq/keccak.h>
+
+#define SHAKE128_BLOCK_BYTES 168
+
+/* Appends those 12-bit candidates that are below q, until the input ends or `out` is full. */
+static int16_t *accept(int16_t *out, const int16_t *out_end, const uint8_t *in,
+                       const uint8_t *in_end)
+{
+    for (; in != in_end && out != out_end; in += 3) {
+        uint32_t first = in[0] | (in[1] & 0xfU) << 8;
+        uint32_t second = in[1] >> 4 | (uint32_t)in[2] << 4;
+
+        if (first < MLKEM_Q) {
+            *out++ = (int16_t)first;
+        }
+        if (second < MLKEM_Q && out != out_end) {
+            *out++ = (int16_t)second;
+        }
+    }
+    return out;
+}
+
+void cpq_mlkem_sample_uniform(struct poly *poly, const uint8_t rho[MLKEM_SEED_BYTES], size_t first,
+                              size_t second)
+{
+    const uint8_t indices[2] = {(uint8_t)first, (uint8_t)second};
+    const int16_t *end = poly->coefficients + MLKEM_N;
+    _Alignas(4) uint8_t block[SHAKE128_BLOCK_BYTES];
+    struct cpq_keccak xof;
+
+    cpq_shake128_init(&xof);
+    cpq_keccak_absorb(&xof, rho, MLKEM_SEED_BYTES);
+    cpq_keccak_absorb(&xof, indices, sizeof(indices));
+    for (int16_t *next = poly->coefficients; next != end;) {
+        cpq_keccak_squeeze(block, sizeof(block), &xof);
+        next = accept(next, end, block, block + sizeof(block));
+    }
+}
