@@ -71,7 +71,7 @@ void cpq_keccak_clear(uint64_t lanes[25])
     memset(lanes, 0, 25 * sizeof lanes[0]);
 }
 
-void cpq_keccak_xor_lanes(uint64_t *lanes, const uint8_t *in, size_t count)
+void cpq_keccak_xor_lanes(uint64_t lanes[25], size_t first, const uint8_t *in, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t lane = 0;
@@ -80,18 +80,23 @@ void cpq_keccak_xor_lanes(uint64_t *lanes, const uint8_t *in, size_t count)
         for (unsigned byte = 0; byte < LANE_BYTES; byte++) {
             lane |= (uint64_t)*in++ << (8 * byte);
         }
-        lanes[i] ^= lane;
+        lanes[first + i] ^= lane;
     }
 }
 
-void cpq_keccak_read_lanes(uint8_t *out, const uint64_t *lanes, size_t count)
+void cpq_keccak_read_lanes(const uint64_t lanes[25], size_t first, uint8_t *out, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        uint64_t lane = lanes[i];
+        uint64_t lane = lanes[first + i];
 
 #pragma GCC unroll 8
         for (unsigned byte = 0; byte < LANE_BYTES; byte++) {
             *out++ = (uint8_t)(lane >> (8 * byte));
         }
     }
+}
+
+void cpq_keccak_flip_top_bit(uint64_t lanes[25], size_t lane)
+{
+    lanes[lane] ^= UINT64_C(1) << 63;
 }

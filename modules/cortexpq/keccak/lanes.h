@@ -10,15 +10,14 @@
 void cpq_keccak_clear(uint64_t lanes[25]);
 void cpq_keccak_f1600(uint64_t lanes[25]);
 
-/* Both move `count` whole lanes, at least one, as little-endian bytes with any alignment. */
-void cpq_keccak_xor_lanes(uint64_t *lanes, const uint8_t *in, size_t count);
-void cpq_keccak_read_lanes(uint8_t *out, const uint64_t *lanes, size_t count);
+/*
+ * Both move `count` whole lanes, at least one, as little-endian bytes with any alignment.
+ * Only lanes 0 to 20 can be reached, which is the largest rate.
+ */
+void cpq_keccak_xor_lanes(uint64_t lanes[25], size_t first, const uint8_t *in, size_t count);
+void cpq_keccak_read_lanes(const uint64_t lanes[25], size_t first, uint8_t *out, size_t count);
 
-/* Flips bit 63, which ends the padding. */
-static inline void flip_top_bit(uint64_t *lane)
-{
-    /* Interleaving leaves this bit where it is: last in the second word. */
-    *lane ^= UINT64_C(1) << 63;
-}
+/* Flips bit 63 of one of those lanes, which ends the padding. */
+void cpq_keccak_flip_top_bit(uint64_t lanes[25], size_t lane);
 
 #endif

@@ -48,11 +48,11 @@ void cpq_keccak_absorb(struct cpq_keccak *state, const uint8_t *in, size_t lengt
     size_t offset = state->offset;
 
     while (length > 0) {
-        uint64_t *lane = &state->lanes[offset / LANE_BYTES];
+        size_t lane = offset / LANE_BYTES;
         size_t count = whole_lanes(offset, state->rate, length);
 
         if (count > 0) {
-            cpq_keccak_xor_lanes(lane, in, count);
+            cpq_keccak_xor_lanes(state->lanes, lane, in, count);
             in += count * LANE_BYTES;
             offset += count * LANE_BYTES;
             length -= count * LANE_BYTES;
@@ -61,7 +61,7 @@ void cpq_keccak_absorb(struct cpq_keccak *state, const uint8_t *in, size_t lengt
                 state->partial[offset++ % LANE_BYTES] = *in++;
             } while (--length > 0 && offset % LANE_BYTES != 0);
             if (offset % LANE_BYTES == 0) {
-                cpq_keccak_xor_lanes(lane, state->partial, 1);
+                cpq_keccak_xor_lanes(state->lanes, lane, state->partial, 1);
             }
         }
         if (offset == state->rate) {
@@ -80,8 +80,8 @@ static void pad(struct cpq_keccak *state)
     while (++used < LANE_BYTES) {
         state->partial[used] = 0;
     }
-    cpq_keccak_xor_lanes(&state->lanes[state->offset / LANE_BYTES], state->partial, 1);
-    flip_top_bit(&state->lanes[state->rate / LANE_BYTES - 1]);
+    cpq_keccak_xor_lanes(state->lanes, state->offset / LANE_BYTES, state->partial, 1);
+    cpq_keccak_flip_top_bit(state->lanes, state->rate / LANE_BYTES - 1);
     state->suffix = 0;
     state->offset = state->rate;
 }
@@ -100,17 +100,17 @@ void cpq_keccak_squeeze(uint8_t *out, size_t length, struct cpq_keccak *state)
             offset = 0;
         }
 
-        const uint64_t *lane = &state->lanes[offset / LANE_BYTES];
+        size_t lane = offset / LANE_BYTES;
         size_t count = whole_lanes(offset, state->rate, length);
 
         if (count > 0) {
-            cpq_keccak_read_lanes(out, lane, count);
+            cpq_keccak_read_lanes(state->lanes, lane, out, count);
             out += count * LANE_BYTES;
             offset += count * LANE_BYTES;
             length -= count * LANE_BYTES;
         } else {
             if (offset % LANE_BYTES == 0) {
-                cpq_keccak_read_lanes(state->partial, lane, 1);
+                cpq_keccak_read_lanes(state->lanes, lane, state->partial, 1);
             }
             do {
                 *out++ = state->partial[offset++ % LANE_BYTES];
