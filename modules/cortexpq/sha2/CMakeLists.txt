@@ -1,5 +1,10 @@
 if(CONFIG_CORTEXPQ_SHA256)
-  target_sources(cortexpq PRIVATE sha256.c sha256_compress.c)
+  target_sources(cortexpq PRIVATE sha256.c)
+  if(CONFIG_CORTEXPQ_ASM_THUMB2)
+    target_sources(cortexpq PRIVATE sha256_thumb2.S)
+  else()
+    target_sources(cortexpq PRIVATE sha256_compress.c)
+  endif()
 endif()
 
 if(CONFIG_CORTEXPQ_SHA512)
