@@ -1,0 +1,3 @@
+from pakem.cli import main
+
+main()

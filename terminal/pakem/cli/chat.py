@@ -1,0 +1,53 @@
+"""pakem chat"""
+
+import sys
+from collections.abc import Iterator
+
+import click
+
+from pakem.card import MAX_PIECE_BYTES
+from pakem.cli.connection import Connection, with_connection
+from pakem.cli.credentials import with_password
+from pakem.cli.output import Output, with_output
+from pakem.errors import InputError
+from pakem.handshake import authenticate
+from pakem.messaging import send_message
+from pakem.passwords import Password
+from pakem.storage import decode_text
+from pakem.suites import Suite
+
+
+@click.command("chat")
+@click.argument("words", metavar="[MESSAGE]", nargs=-1)
+@with_output
+@with_connection
+@with_password
+def command(
+    output: Output,
+    connection: Connection,
+    password: Password,
+    suite: Suite | None,
+    words: tuple[str, ...],
+) -> None:
+    """Send MESSAGE, or each line of stdin, through the channel and show the card's answer."""
+    interactive = not words and sys.stdin.isatty()
+    with connection.open() as card:
+        session = authenticate(card, password, suite)
+        if interactive:
+            output.note(f"Channel open with {session.suite.name}. End with Ctrl-D.")
+        for text in [" ".join(words)] if words else _lines():
+            try:
+                answer = send_message(card, text)
+            except InputError as error:
+                if not interactive:
+                    raise
+                output.note(str(error))
+                continue
+            fields = {"suite": session.suite.name, "sent": text, "received": answer}
+            output.result(fields, [("", f"card: {answer}")])
+
+
+def _lines() -> Iterator[str]:
+    while line := sys.stdin.buffer.readline(2 * MAX_PIECE_BYTES):
+        if text := decode_text(line, "The message").rstrip("\r\n"):
+            yield text

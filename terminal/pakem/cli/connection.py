@@ -1,0 +1,86 @@
+"""The options that say where a card is, for every command that talks to one."""
+
+import functools
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from pakem.card import Card
+from pakem.errors import InputError
+from pakem.ports import DEFAULT_BAUD, connect, serial_ports
+
+
+@dataclass(frozen=True)
+class Connection:
+    port: str
+    baud: int
+    short_apdus: bool
+
+    @contextmanager
+    def open(self) -> Iterator[Card]:
+        with connect(self.port, self.baud) as card:
+            card.short_apdus = self.short_apdus
+            yield card
+
+
+class _TraceHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        click.echo(record.getMessage(), err=True)
+
+
+@contextmanager
+def _tracing() -> Iterator[None]:
+    logger, handler = logging.getLogger("pakem.trace"), _TraceHandler()
+    logger.setLevel(logging.DEBUG)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(logging.NOTSET)
+
+
+def _no_port() -> InputError:
+    ports = ", ".join(f"{name} ({description})" for name, description in serial_ports().items())
+    found = f"Serial ports: {ports}." if ports else "This computer has no serial ports."
+    return InputError(
+        f"Name the card's port with --port. {found} An emulated card is socket://127.0.0.1:PORT."
+    )
+
+
+def with_connection(function: Callable[..., None]) -> Callable[..., Any]:
+    """Adds --port and its kin to a command, and passes it `connection`, not yet opened."""
+
+    @click.option(
+        "--port",
+        "-p",
+        metavar="PORT",
+        envvar="PAKEM_PORT",
+        show_envvar=True,
+        help="A serial device, or a pyserial URL like socket://127.0.0.1:7816.",
+    )
+    @click.option(
+        "--baud",
+        type=click.IntRange(300, 20_000_000),
+        metavar="RATE",
+        default=DEFAULT_BAUD,
+        show_default=True,
+        help="The serial port's speed.",
+    )
+    @click.option("--short-apdus", is_flag=True, help="Never send extended APDUs.")
+    @click.option("--trace", is_flag=True, help="Show each APDU on stderr, secrets hidden.")
+    @functools.wraps(function)
+    def wrapper(
+        *arguments: Any, port: str | None, baud: int, short_apdus: bool, trace: bool, **options: Any
+    ) -> None:
+        if not port:
+            raise _no_port()
+        if trace:
+            click.get_current_context().with_resource(_tracing())
+        function(*arguments, connection=Connection(port.strip(), baud, short_apdus), **options)
+
+    return wrapper

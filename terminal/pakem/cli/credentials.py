@@ -1,0 +1,70 @@
+"""The options that give a password and a suite, and the hidden prompt."""
+
+import functools
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from pakem.errors import InputError
+from pakem.mrz_input import MAX_CHARACTERS
+from pakem.passwords import Password, PasswordKind
+from pakem.suites import Suite
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_ASK = "-"
+_READING_KINDS = (PasswordKind.PIN, PasswordKind.CAN, PasswordKind.MRZ)
+
+suite_option = click.option(
+    "--suite",
+    metavar="NAME",
+    callback=lambda context, parameter, name: None if name is None else Suite.named(name),
+    help="Use this suite. Without it, only hybrid ML-KEM-768 and -1024 are taken.",
+)
+
+
+def password_option(name: str, description: str) -> Decorator:
+    return click.option(
+        name,
+        is_flag=False,
+        flag_value=_ASK,
+        metavar="[TEXT]",
+        help=f"{description} Without a value, it is asked for.",
+    )
+
+
+def obtain(kind: PasswordKind, given: str | None, *, new: bool = False) -> Password:
+    """The password from an option, or else from a hidden prompt, or a line of piped input."""
+    if given is not None and given != _ASK:
+        return Password.parse(kind, given)
+    label = f"New {kind.name}" if new else kind.name
+    if sys.stdin.isatty():
+        # A zone is printed on the document, and too long to type unseen.
+        hidden = kind is not PasswordKind.MRZ
+        typed = click.prompt(label, hide_input=hidden, confirmation_prompt=new, err=True)
+    else:
+        typed = sys.stdin.buffer.readline(MAX_CHARACTERS).decode("utf-8-sig", "replace")
+        if not typed:
+            raise InputError(f"The {kind.name} is missing. Give it as an option, or on stdin.")
+    return Password.parse(kind, typed)
+
+
+def with_password(function: Callable[..., None]) -> Callable[..., Any]:
+    """Adds --pin, --can, --mrz and --suite to a command, and passes `password` and `suite`."""
+
+    @password_option("--pin", "The PIN, which is the default.")
+    @password_option("--can", "The card access number.")
+    @password_option("--mrz", "The zone, or NUMBER,BIRTH,EXPIRY with dates as YYMMDD.")
+    @suite_option
+    @functools.wraps(function)
+    def wrapper(*arguments: Any, **options: Any) -> None:
+        typed = {kind: options.pop(kind.name.lower()) for kind in _READING_KINDS}
+        given = [kind for kind in _READING_KINDS if typed[kind] is not None]
+        if len(given) > 1:
+            raise InputError("Give only one of --pin, --can and --mrz.")
+        kind = given[0] if given else PasswordKind.PIN
+        function(*arguments, password=obtain(kind, typed[kind]), **options)
+
+    return wrapper

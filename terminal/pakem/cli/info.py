@@ -1,0 +1,56 @@
+"""pakem info"""
+
+import click
+
+from pakem.card_access import offered_ids
+from pakem.card_status import Feature, LifeCycle
+from pakem.cli.connection import Connection, with_connection
+from pakem.cli.credentials import suite_option
+from pakem.cli.output import Output, with_output
+from pakem.cli.pin import pin_fields, pin_rows
+from pakem.files import read_card_access
+from pakem.suites import SUITES_BY_ID, Suite, choose_suite
+
+
+@click.command("info")
+@with_output
+@with_connection
+@suite_option
+@click.option("--pin", "--can", "--mrz", hidden=True, expose_value=False)
+def command(output: Output, connection: Connection, suite: Suite | None) -> None:
+    """Show a card's state and suites. This needs no password and costs no try."""
+    with connection.open() as card:
+        status = card.read_status()
+        ids = offered_ids(read_card_access(card))
+    known = [SUITES_BY_ID[id_] for id_ in ids if id_ in SUITES_BY_ID]
+    unknown = [id_.hex() for id_ in ids if id_ not in SUITES_BY_ID]
+    chosen = choose_suite(known, suite) if suite or any(s.automatic for s in known) else None
+
+    fields: dict[str, object] = {
+        "suites": [offered.name for offered in known],
+        "unknown_suites": unknown,
+        "suite": chosen.name if chosen else None,
+    }
+    rows: list[tuple[str, object]] = []
+    if status:
+        features = [str(each.name).lower() for each in Feature if each in status.features]
+        fields |= {
+            "life_cycle": status.life_cycle.name.lower(),
+            "capacity": status.capacity,
+            "largest_data": status.largest_data,
+            "features": features,
+        }
+        rows += [
+            ("Card", fields["life_cycle"]),
+            ("Capacity", f"{status.capacity:,} bytes"),
+            ("Largest APDU", f"{status.largest_data:,} bytes of data"),
+            ("Features", ", ".join(features)),
+        ]
+        if status.life_cycle is not LifeCycle.BLANK:
+            fields |= pin_fields(status)
+            rows += pin_rows(status)
+    for offered in known:
+        remark = " (chosen)" if offered == chosen else "" if offered.automatic else " (--suite)"
+        rows.append(("Suite", offered.name + remark))
+    rows += (("Suite", f"{id_} (unknown to this terminal)") for id_ in unknown)
+    output.result(fields, rows)

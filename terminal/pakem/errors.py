@@ -1,0 +1,82 @@
+"""Every expected failure. A message is one line that says what to do; each kind has a status."""
+
+from pakem.status import describe_status
+
+
+class PakemError(Exception):
+    kind = "error"
+    exit_status = 1
+
+
+class InputError(PakemError):
+    """Something that the user typed or saved cannot be used."""
+
+    kind = "input"
+    exit_status = 2
+
+
+class PortError(PakemError):
+    """The port is missing, busy or forbidden."""
+
+    kind = "port"
+    exit_status = 3
+
+
+class LinkError(PakemError):
+    """The port is open, but the card is silent or gone."""
+
+    kind = "link"
+    exit_status = 4
+
+
+class WrongPasswordError(PakemError):
+    kind = "wrong-password"
+    exit_status = 5
+
+    def __init__(self, message: str, tries_left: int | None = None) -> None:
+        super().__init__(message)
+        self.tries_left = tries_left
+
+
+class PasswordLockedError(PakemError):
+    """The password is suspended or blocked, so it was not tried."""
+
+    kind = "password-locked"
+    exit_status = 6
+
+
+class NoCommonSuiteError(PakemError):
+    kind = "no-common-suite"
+    exit_status = 7
+
+
+class RefusedError(PakemError):
+    """The card answered properly, and the answer was no."""
+
+    kind = "refused"
+    exit_status = 8
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message if status is None else f"{message} ({describe_status(status)})")
+        self.status = status
+
+
+class ProtocolError(PakemError):
+    """The card's answer is malformed or not authentic."""
+
+    kind = "protocol"
+    exit_status = 9
+
+
+class ChannelLostError(ProtocolError):
+    """The send counters can no longer be trusted to agree; only a new handshake helps."""
+
+
+class AlteredError(PakemError):
+    kind = "altered"
+    exit_status = 10
+
+
+class UnknownIssuerError(PakemError):
+    kind = "unknown-issuer"
+    exit_status = 11
