@@ -1,0 +1,13 @@
+#define DESCRIPTOR       cpq_frodo640shake
+#define NAME             "frodo640shake"
+#define N                640
+#define LEVEL            cpq_frodo_level640
+#define EXPANDER         cpq_frodo_expand_shake
+#define SECRET_BYTES     16
+#define PUBLIC_KEY_BYTES CPQ_FRODO640SHAKE_PUBLIC_KEY_BYTES
+#define SECRET_KEY_BYTES CPQ_FRODO640SHAKE_SECRET_KEY_BYTES
+#define CIPHERTEXT_BYTES CPQ_FRODO640SHAKE_CIPHERTEXT_BYTES
+#define HIDDEN_BYTES     CPQ_FRODO640SHAKE_HIDDEN_BYTES
+#define KEY_BYTES        CPQ_FRODO640SHAKE_KEY_BYTES
+
+#include "instance.h"

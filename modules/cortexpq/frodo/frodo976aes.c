@@ -1,0 +1,13 @@
+#define DESCRIPTOR       cpq_frodo976aes
+#define NAME             "frodo976aes"
+#define N                976
+#define LEVEL            cpq_frodo_level976
+#define EXPANDER         cpq_frodo_expand_aes
+#define SECRET_BYTES     24
+#define PUBLIC_KEY_BYTES CPQ_FRODO976AES_PUBLIC_KEY_BYTES
+#define SECRET_KEY_BYTES CPQ_FRODO976AES_SECRET_KEY_BYTES
+#define CIPHERTEXT_BYTES CPQ_FRODO976AES_CIPHERTEXT_BYTES
+#define HIDDEN_BYTES     CPQ_FRODO976AES_HIDDEN_BYTES
+#define KEY_BYTES        CPQ_FRODO976AES_KEY_BYTES
+
+#include "instance.h"

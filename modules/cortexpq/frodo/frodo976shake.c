@@ -1,0 +1,13 @@
+#define DESCRIPTOR       cpq_frodo976shake
+#define NAME             "frodo976shake"
+#define N                976
+#define LEVEL            cpq_frodo_level976
+#define EXPANDER         cpq_frodo_expand_shake
+#define SECRET_BYTES     24
+#define PUBLIC_KEY_BYTES CPQ_FRODO976SHAKE_PUBLIC_KEY_BYTES
+#define SECRET_KEY_BYTES CPQ_FRODO976SHAKE_SECRET_KEY_BYTES
+#define CIPHERTEXT_BYTES CPQ_FRODO976SHAKE_CIPHERTEXT_BYTES
+#define HIDDEN_BYTES     CPQ_FRODO976SHAKE_HIDDEN_BYTES
+#define KEY_BYTES        CPQ_FRODO976SHAKE_KEY_BYTES
+
+#include "instance.h"
