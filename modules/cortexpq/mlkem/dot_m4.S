@@ -10,12 +10,10 @@
     .thumb
 
 #define POLY_BYTES 512
-/* The pointers run this far ahead, so that LDRD reaches all four polynomials. */
-#define BIAS 768
 
-row       .req r0
+row       .req r0   /* both point into polynomial 1, from where LDRD just reaches the others */
 vector    .req r1
-twiddles  .req r2
+gammas    .req r2
 q         .req r3   /* its top half counts the turns */
 constant0 .req r4
 linear0   .req r5
@@ -31,15 +29,11 @@ right1    .req lr
 /* Once the sums are made, the factors' registers are free. */
 times_f   .req r10
 rounding  .req r11
-gamma     .req r12
-
-.macro load_factors index
-    ldrd    left0, left1, [row, #POLY_BYTES * \index - BIAS]
-    ldrd    right0, right1, [vector, #POLY_BYTES * \index - BIAS]
-.endm
+gamma     .req r12  /* one in each half */
 
 .macro first_products
-    load_factors 0
+    ldrd    left0, left1, [row], #8
+    ldrd    right0, right1, [vector], #8
     .irp i, 0, 1
     smulbb  constant\i, left\i, right\i
     smuadx  linear\i, left\i, right\i
@@ -48,7 +42,8 @@ gamma     .req r12
 .endm
 
 .macro add_products index
-    load_factors \index
+    ldrd    left0, left1, [row, #POLY_BYTES * (\index - 1) - 8]
+    ldrd    right0, right1, [vector, #POLY_BYTES * (\index - 1) - 8]
     .irp i, 0, 1
     smlabb  constant\i, left\i, right\i, constant\i
     smladx  linear\i, left\i, right\i, linear\i
@@ -56,13 +51,12 @@ gamma     .req r12
     .endr
 .endm
 
-/* Leaves the finished word in `constant`. `fold` is MLA for gamma or MLS for its negative. */
+/* Leaves the finished word in `constant`. `fold` picks the half of `gamma`. */
 .macro reduce constant, linear, square, fold
     mul     \square, \square, times_f
     smlatb  \square, \square, q, rounding
-    asr     \square, \square, #16
-    mul     \constant, \constant, times_f
     \fold   \constant, \square, gamma, \constant
+    mul     \constant, \constant, times_f
     smlatb  \constant, \constant, q, rounding
     mul     \linear, \linear, times_f
     smlatb  \linear, \linear, q, rounding
@@ -71,19 +65,16 @@ gamma     .req r12
 
 .macro dot_loop rank
 1:  first_products
-    .irp index, 1, 2, 3
+    .irp index, 0, 2, 3
     .if \index < \rank
     add_products \index
     .endif
     .endr
     ldrd    times_f, rounding, .Lconstants
-    orr     twiddles, #16   /* the gammas are the second half of each 32-byte row */
-    ldr     gamma, [twiddles], #4
-    reduce  constant0, linear0, square0, mla
-    reduce  constant1, linear1, square1, mls
-    strd    constant0, constant1, [row, #-BIAS]
-    adds    row, #8
-    adds    vector, #8
+    ldr     gamma, [gammas], #4
+    reduce  constant0, linear0, square0, smlatb
+    reduce  constant1, linear1, square1, smlatt
+    strd    constant0, constant1, [row, #-POLY_BYTES - 8]
     subs    q, #1 << 16
     bpl     1b
     pop     {r4-r11, pc}
@@ -95,9 +86,9 @@ gamma     .req r12
 cpq_mlkem_dot:
     push    {r4-r11, lr}
     cmp     r2, #3
-    add     row, #BIAS
-    add     vector, #BIAS
-    ldr     twiddles, =cpq_mlkem_twiddles + 32
+    add     row, #POLY_BYTES
+    add     vector, #POLY_BYTES
+    ldr     gammas, =cpq_mlkem_gammas
     ldr     q, =63 << 16 | MLKEM_Q
     beq     .Lrank3
     bhi     .Lrank4

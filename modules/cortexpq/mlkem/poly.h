@@ -14,6 +14,7 @@ struct poly {
 };
 
 extern const uint32_t cpq_mlkem_twiddles[17][8];
+extern const int16_t cpq_mlkem_gammas[MLKEM_N / 2];
 
 /* FIPS 203 algorithm 9. In: |x| <= 3329. Out: |x| <= 3329 + 7 * 1664 = 14977. */
 void cpq_mlkem_ntt(struct poly *poly);
@@ -48,11 +49,15 @@ void cpq_mlkem_subtract_decompressed(struct poly *poly, const uint8_t *in, size_
 /* The same from 1 bit, added to `poly`. */
 void cpq_mlkem_add_message(struct poly *poly, const uint8_t message[MLKEM_SEED_BYTES]);
 
-/* SampleNTT (algorithm 7) of rho || first || second, all of them public. Out: 0 <= x < q. */
+/* SampleNTT (algorithm 7) of rho || first || second, all of them public. Out: |x| <= q. */
 void cpq_mlkem_sample_uniform(struct poly *poly, const uint8_t rho[MLKEM_SEED_BYTES], size_t first,
                               size_t second);
 
-/* Adds SamplePolyCBD (algorithm 8) of PRF(seed, nonce), which lies within eta, 2 or 3. */
+/* Add SamplePolyCBD (algorithm 8) of 64 * eta bytes, which lies within eta. */
+void cpq_mlkem_add_binomial2(struct poly *poly, const uint8_t *random);
+void cpq_mlkem_add_binomial3(struct poly *poly, const uint8_t *random);
+
+/* The same of PRF(seed, nonce), for an eta of 2 or 3. */
 void cpq_mlkem_add_noise(struct poly *poly, const uint8_t seed[MLKEM_SEED_BYTES], size_t nonce,
                          size_t eta);
 

@@ -4,12 +4,25 @@
 
 #include <cortexpq/keccak.h>
 
-#define SHAKE128_BLOCK_BYTES 168
+#define GROUP_BYTES      12
+#define GROUP_CANDIDATES 8
+
+int16_t *cpq_mlkem_accept_groups(int16_t *out, const uint8_t *in, const uint8_t *in_end);
 
 /* Appends those 12-bit candidates that are below q, until the input ends or `out` is full. */
 static int16_t *accept(int16_t *out, const int16_t *out_end, const uint8_t *in,
                        const uint8_t *in_end)
 {
+#ifdef CONFIG_CORTEXPQ_ASM_THUMB2
+    /* The assembly takes as many whole groups as cannot overfill `out`. */
+    while (in != in_end && out_end - out >= GROUP_CANDIDATES) {
+        size_t safe_bytes = (size_t)(out_end - out) / GROUP_CANDIDATES * GROUP_BYTES;
+        const uint8_t *stop = safe_bytes < (size_t)(in_end - in) ? in + safe_bytes : in_end;
+
+        out = cpq_mlkem_accept_groups(out, in, stop);
+        in = stop;
+    }
+#endif
     for (; in != in_end && out != out_end; in += 3) {
         uint32_t first = in[0] | (in[1] & 0xfU) << 8;
         uint32_t second = in[1] >> 4 | (uint32_t)in[2] << 4;
@@ -29,7 +42,7 @@ void cpq_mlkem_sample_uniform(struct poly *poly, const uint8_t rho[MLKEM_SEED_BY
 {
     const uint8_t indices[2] = {(uint8_t)first, (uint8_t)second};
     const int16_t *end = poly->coefficients + MLKEM_N;
-    _Alignas(4) uint8_t block[SHAKE128_BLOCK_BYTES];
+    _Alignas(4) uint8_t block[CPQ_SHAKE128_RATE];
     struct cpq_keccak xof;
 
     cpq_shake128_init(&xof);
