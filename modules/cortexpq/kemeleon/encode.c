@@ -41,33 +41,45 @@ void cpq_kemeleon_append_digits(uint16_t *number, const uint8_t *packed);
 
 #else
 
+/* Limb `index` of a power of q. The compiler works these out. */
+#define LIMB_OF(power, index) ((uint32_t)((power) >> 16 * (index)) & 0xffffU)
+#define Q2                    ((uint64_t)Q * Q)
+#define Q3                    (Q2 * Q)
+#define Q4                    (Q2 * Q2)
+
 /*
- * Horner's rule, from the last coefficient to the first. Each pass over the number takes four
- * steps, each with its own carry, which starts as the coefficient and stays below 2^12.
+ * Horner's rule in base q^4, from the last coefficients to the first. The three limbs of q^4 add up
+ * to 64426, which is why a column of products and its carry fit 32 bits.
  */
 static void cpq_kemeleon_append_digits(uint16_t *number, const uint8_t *packed)
 {
-    const uint32_t q = cpq_opaque(Q); /* one multiply, rather than shifts and adds */
-    size_t limbs = FILLER_LIMBS;
+    /* Hidden from the compiler, which would replace multiplies by longer shifts and adds. */
+    const uint32_t base0 = cpq_opaque(LIMB_OF(Q4, 0));
+    const uint32_t base1 = cpq_opaque(LIMB_OF(Q4, 1));
+    const uint32_t base2 = cpq_opaque(LIMB_OF(Q4, 2));
+    const uint16_t *end = number + FILLER_LIMBS;
 
     for (size_t offset = CPQ_KEMELEON_PACKED_BYTES; offset > 0; offset -= 6) {
         const uint8_t *bytes = packed + offset - 6;
-        uint32_t carry0 = bytes[0] | (bytes[1] & 0xfU) << 8;
-        uint32_t carry1 = bytes[1] >> 4 | (uint32_t)bytes[2] << 4;
-        uint32_t carry2 = bytes[3] | (bytes[4] & 0xfU) << 8;
-        uint32_t carry3 = bytes[4] >> 4 | (uint32_t)bytes[5] << 4;
+        uint32_t a0 = bytes[0] | (bytes[1] & 0xfU) << 8;
+        uint32_t a1 = bytes[1] >> 4 | (uint32_t)bytes[2] << 4;
+        uint32_t a2 = bytes[3] | (bytes[4] & 0xfU) << 8;
+        uint32_t a3 = bytes[4] >> 4 | (uint32_t)bytes[5] << 4;
+        /* The carry is low + 2^16 * high, with high < 1.9 * 10^9. It starts as the new digit. */
+        uint32_t low = a0 + a1 * Q + a2 * LIMB_OF(Q2, 0) + a3 * LIMB_OF(Q3, 0);
+        uint32_t high = a2 * (uint32_t)(Q2 >> 16) + a3 * (uint32_t)(Q3 >> 16);
 
-        limbs += 3;
-        for (size_t i = 0; i < limbs; i++) {
-            carry3 += number[i] * q;
-            carry2 += (carry3 & 0xffffU) * q;
-            carry1 += (carry2 & 0xffffU) * q;
-            carry0 += (carry1 & 0xffffU) * q;
-            number[i] = (uint16_t)carry0;
-            carry3 >>= 16;
-            carry2 >>= 16;
-            carry1 >>= 16;
-            carry0 >>= 16;
+        end += 3;
+        for (uint16_t *limbs = number; limbs != end; limbs += 3) {
+#pragma GCC unroll 3
+            for (size_t i = 0; i < 3; i++) {
+                uint32_t limb = limbs[i];
+                uint32_t column = limb * base0 + low;
+
+                limbs[i] = (uint16_t)column;
+                low = limb * base1 + high + (column >> 16);
+                high = limb * base2;
+            }
         }
     }
 }
