@@ -1,0 +1,33 @@
+if(CONFIG_PORT_BOARD_M3)
+  set(cpu -mthumb -mcpu=cortex-m3)
+else()
+  set(cpu -mthumb -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16)
+endif()
+add_compile_options(${cpu})
+add_link_options(${cpu} -nostartfiles)
+
+if(CONFIG_PORT_BOARD_M3)
+  set(flash 0,--defsym=flash_kb=256)
+  set(CARD_PORT_SOURCES qemu/link.c qemu/uart_stellaris.c)
+elseif(CONFIG_PORT_BOARD_M4)
+  set(flash 0,--defsym=flash_kb=4096)
+  set(CARD_PORT_SOURCES qemu/link.c qemu/uart_cmsdk.c)
+else()
+  set(flash 0x08000000,--defsym=flash_kb=1024)
+  set(CARD_PORT_SOURCES qemu/link.c qemu/uart_stm32.c)
+endif()
+
+function(add_image name stack_bytes)
+  set(ram_kb ${CONFIG_CORTEXPQ_RAM_KB})
+  if(name STREQUAL probe AND CONFIG_PORT_BOARD_M3)
+    # It runs on mps2-an385, the M3 with a timer that can count instructions.
+    set(ram_kb 4096)
+    set(flash 0,--defsym=flash_kb=4096)
+  endif()
+  set(script ${PROJECT_SOURCE_DIR}/qemu/image.ld)
+  add_executable(${name} EXCLUDE_FROM_ALL qemu/startup.c qemu/semihosting.c qemu/meter.c ${ARGN})
+  target_link_options(${name} PRIVATE
+    -Wl,--defsym=flash_start=${flash},--defsym=ram_kb=${ram_kb},--defsym=stack_bytes=${stack_bytes}
+    -T${script})
+  set_target_properties(${name} PROPERTIES SUFFIX .elf LINK_DEPENDS ${script})
+endfunction()

@@ -1,0 +1,21 @@
+"""Runs the C suites, which Twister runs under Zephyr, on the ports."""
+
+import subprocess
+
+import pytest
+
+from tooling import boards
+from tooling.build import SUITES, build, suite_config
+
+NAMES = sorted(path.parent.name for path in SUITES.glob("*/suite.conf"))
+
+
+@pytest.mark.parametrize(
+    "board", ["m3", "m4", "host", pytest.param("stm32f405", marks=pytest.mark.long)]
+)
+@pytest.mark.parametrize("name", NAMES)
+def test_suite(name, board):
+    image = build(board, suite_config(name), f"suite_{name}")
+    done = subprocess.run(boards.command(board, image), capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert "PASS " in done.stderr
