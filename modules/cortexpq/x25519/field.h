@@ -1,7 +1,7 @@
 /*
  * Arithmetic modulo p = 2^255 - 19, in constant time.
  *
- * An element is any 256-bit number. It is "tight" if it is below 2^255 + 2^245. Inputs need not be
+ * An element is any 256-bit number. It is "tight" if it is below 2^255 + 2^246. Inputs need not be
  * tight unless a routine says so, and an output may be one of the inputs.
  */
 #ifndef CORTEXPQ_X25519_FIELD_H
@@ -16,7 +16,7 @@ struct f25519 {
     uint32_t word[F25519_WORDS]; /* Least significant first. */
 };
 
-/* These four are in field_portable.c or in assembly. */
+/* These four come in portable C and in assembly. */
 
 /* The output is tight. */
 void cpq_f25519_multiply(struct f25519 *out, const struct f25519 *a, const struct f25519 *b);
