@@ -47,8 +47,9 @@ _Noreturn void reset(void)
 
 _Noreturn void report_fault(void)
 {
-    platform_print((FAULT_STATUS & FAULT_MPU_DATA_ACCESS) != 0 ? "fault: stack overflow\n"
-                                                               : "fault: bad instruction or address\n");
+    platform_print((FAULT_STATUS & FAULT_MPU_DATA_ACCESS) != 0
+                       ? "fault: stack overflow\n"
+                       : "fault: bad instruction or address\n");
     platform_exit(2);
 }
 

@@ -134,7 +134,9 @@ class Target(ABC):
                 words.append(borrowed[-1].address)
                 if isinstance(argument, Out):
                     outputs.append(borrowed[-1])
-        result = self.invoke(self.symbols[function] if isinstance(function, str) else function, words)
+        result = self.invoke(
+            self.symbols[function] if isinstance(function, str) else function, words
+        )
         result.outputs = [output.read() for output in outputs]
         for buffer in reversed(borrowed):
             self.free(buffer.address)
