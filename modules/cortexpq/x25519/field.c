@@ -3,14 +3,8 @@
 
 #include <cortexpq/secret.h>
 
-/* The deepest that an entry point's callees go. */
-#if defined(CONFIG_CORTEXPQ_ASM_M4)
-#define WORKING_STACK_BYTES 544
-#elif defined(CONFIG_CORTEXPQ_CPU_THUMB2)
-#define WORKING_STACK_BYTES 704
-#else
-#define WORKING_STACK_BYTES 2048
-#endif
+/* The callees use up to 650 bytes on a Cortex-M. Wider processors have larger frames. */
+#define WORKING_STACK_BYTES (sizeof(void *) > 4 ? 2048 : 768)
 
 void cpq_f25519_from_bytes(struct f25519 *out, const uint8_t in[32])
 {

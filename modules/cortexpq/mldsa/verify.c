@@ -1,0 +1,357 @@
+/*
+ * FIPS 204, algorithms 3 and 8. The commitment w1 is rebuilt and hashed one row at a time, in two
+ * polynomials of memory. The price is that z is transformed again for every row.
+ */
+#include "ntt.h"
+
+#include <cortexpq/mldsa.h>
+
+#include <stdbool.h>
+#include <string.h>
+
+#define SEED_BYTES          32 /* rho */
+#define DIGEST_BYTES        64 /* tr and mu */
+#define T1_BITS             10
+#define DROPPED_BITS        13 /* d */
+#define MAX_CHALLENGE_TERMS 49
+
+#define PACKED_BYTES(bits) ((size_t)(bits) * (MLDSA_N / 8))
+
+const struct cpq_mldsa cpq_mldsa44 = {
+    .public_key_bytes = CPQ_MLDSA44_PUBLIC_KEY_BYTES,
+    .signature_bytes = CPQ_MLDSA44_SIGNATURE_BYTES,
+    .rows = 4,
+    .columns = 4,
+    .challenge_bytes = 32,
+    .challenge_terms = 39,
+    .max_hints = 80,
+    .z_bits = 18,
+    .w1_bits = 6,
+    .w1_values = 44,
+    .gamma2 = (MLDSA_Q - 1) / 88,
+    .beta = 78,
+};
+
+const struct cpq_mldsa cpq_mldsa65 = {
+    .public_key_bytes = CPQ_MLDSA65_PUBLIC_KEY_BYTES,
+    .signature_bytes = CPQ_MLDSA65_SIGNATURE_BYTES,
+    .rows = 6,
+    .columns = 5,
+    .challenge_bytes = 48,
+    .challenge_terms = MAX_CHALLENGE_TERMS,
+    .max_hints = 55,
+    .z_bits = 20,
+    .w1_bits = 4,
+    .w1_values = 16,
+    .gamma2 = (MLDSA_Q - 1) / 32,
+    .beta = 196,
+};
+
+/* The polynomial c, as its few terms. Term n is -1 if bit n of `signs` is set, else 1. */
+struct challenge {
+    uint8_t signs[8];
+    uint8_t degrees[MAX_CHALLENGE_TERMS];
+};
+
+struct workspace {
+    int32_t row[MLDSA_N];
+    int32_t operand[MLDSA_N];
+    struct cpq_keccak sampler;
+    struct challenge challenge;
+    uint8_t matrix_seed[SEED_BYTES + 2]; /* rho, column, row */
+};
+
+/* Coefficients of at most 24 bits, least significant bit first. */
+static void unpack(int32_t poly[MLDSA_N], const uint8_t *packed, unsigned bits)
+{
+    uint32_t pending = 0;
+    unsigned pending_bits = 0;
+
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        for (; pending_bits < bits; pending_bits += 8) {
+            pending |= (uint32_t)*packed++ << pending_bits;
+        }
+        poly[i] = (int32_t)(pending & ((1U << bits) - 1));
+        pending >>= bits;
+        pending_bits -= bits;
+    }
+}
+
+/* Coefficients of at most 8 bits. */
+static void pack(uint8_t *packed, const int32_t poly[MLDSA_N], unsigned bits)
+{
+    uint32_t pending = 0;
+    unsigned pending_bits = 0;
+
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        pending |= (uint32_t)poly[i] << pending_bits;
+        pending_bits += bits;
+        if (pending_bits >= 8) {
+            *packed++ = (uint8_t)pending;
+            pending >>= 8;
+            pending_bits -= 8;
+        }
+    }
+}
+
+/* Returns false if a coefficient's size reaches gamma1 - beta. */
+static bool unpack_z(int32_t z[MLDSA_N], const struct cpq_mldsa *scheme, const uint8_t *packed)
+{
+    const int32_t gamma1 = (int32_t)1 << (scheme->z_bits - 1);
+    const int32_t limit = gamma1 - scheme->beta;
+
+    unpack(z, packed, scheme->z_bits);
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        z[i] = gamma1 - z[i];
+        if (z[i] >= limit || z[i] <= -limit) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Algorithm 21's checks, which leave each set of hints with exactly one encoding. */
+static bool hints_are_well_formed(const struct cpq_mldsa *scheme, const uint8_t *hints)
+{
+    const uint8_t *row_ends = hints + scheme->max_hints;
+    size_t start = 0;
+
+    for (size_t row = 0; row < scheme->rows; row++) {
+        size_t end = row_ends[row];
+
+        if (end < start || end > scheme->max_hints) {
+            return false;
+        }
+        for (size_t i = start + 1; i < end; i++) {
+            if (hints[i] <= hints[i - 1]) {
+                return false;
+            }
+        }
+        start = end;
+    }
+    for (size_t i = start; i < scheme->max_hints; i++) {
+        if (hints[i] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Algorithm 29, on the list of terms. */
+static void sample_challenge(struct workspace *work, const struct cpq_mldsa *scheme,
+                             const uint8_t *seed)
+{
+    uint8_t *degrees = work->challenge.degrees;
+
+    cpq_shake256_init(&work->sampler);
+    cpq_keccak_absorb(&work->sampler, seed, scheme->challenge_bytes);
+    cpq_keccak_squeeze(work->challenge.signs, sizeof(work->challenge.signs), &work->sampler);
+    for (size_t term = 0; term < scheme->challenge_terms; term++) {
+        size_t highest = MLDSA_N - scheme->challenge_terms + term;
+
+        do {
+            cpq_keccak_squeeze(&degrees[term], 1, &work->sampler);
+        } while (degrees[term] > highest);
+        for (size_t earlier = 0; earlier < term; earlier++) {
+            if (degrees[earlier] == degrees[term]) {
+                degrees[earlier] = (uint8_t)highest;
+            }
+        }
+    }
+}
+
+/* Turns a row that holds t1's packed bytes into NTT(-c 2^d t1) / 2^32, with sizes below q. */
+static void start_row(struct workspace *work, const struct cpq_mldsa *scheme)
+{
+    const struct challenge *challenge = &work->challenge;
+
+    unpack(work->operand, (const uint8_t *)work->row, T1_BITS);
+    cpq_mldsa_ntt(work->operand);
+
+    memset(work->row, 0, sizeof(work->row));
+    for (size_t term = 0; term < scheme->challenge_terms; term++) {
+        bool negative = challenge->signs[term / 8] >> (term % 8) & 1;
+
+        work->row[challenge->degrees[term]] = negative ? 1 << DROPPED_BITS : -(1 << DROPPED_BITS);
+    }
+    cpq_mldsa_ntt(work->row);
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        work->row[i] = mldsa_multiply(work->row[i], work->operand[i]);
+    }
+}
+
+/* Adds operand * matrix entry / 2^32, under q in size, as algorithm 30 samples the entry. */
+static void add_matrix_product(struct workspace *work)
+{
+    uint8_t block[CPQ_SHAKE128_RATE];
+    size_t i = 0;
+
+    cpq_shake128_init(&work->sampler);
+    cpq_keccak_absorb(&work->sampler, work->matrix_seed, sizeof(work->matrix_seed));
+    while (i < MLDSA_N) {
+        cpq_keccak_squeeze(block, sizeof(block), &work->sampler);
+        for (const uint8_t *at = block; at < block + sizeof(block) && i < MLDSA_N; at += 3) {
+            int32_t candidate = at[0] | at[1] << 8 | (at[2] & 0x7f) << 16;
+
+            if (candidate < MLDSA_Q) {
+                work->row[i] += mldsa_multiply(candidate, work->operand[i]);
+                i++;
+            }
+        }
+    }
+}
+
+/* Algorithm 40 on coefficients from 0 to q - 1, with the hinted degrees in rising order. */
+static void use_hints(int32_t poly[MLDSA_N], const struct cpq_mldsa *scheme, const uint8_t *hint,
+                      const uint8_t *end)
+{
+    const int32_t gamma2 = scheme->gamma2;
+    const int32_t values = scheme->w1_values;
+
+    for (size_t i = 0; i < MLDSA_N; i++) {
+        int32_t high = (poly[i] + gamma2 - 1) / (2 * gamma2);
+
+        if (hint < end && *hint == i) {
+            high += poly[i] > high * 2 * gamma2 ? 1 : values - 1;
+            hint++;
+        }
+        poly[i] = high % values;
+    }
+}
+
+static enum cpq_mldsa_result check_signature(struct cpq_mldsa_verifier *verifier,
+                                             const uint8_t *signature)
+{
+    const struct cpq_mldsa *scheme = verifier->scheme;
+    const uint8_t *z = signature + scheme->challenge_bytes;
+    const uint8_t *hints = z + scheme->columns * PACKED_BYTES(scheme->z_bits);
+    const uint8_t *row_hints = hints;
+    struct workspace work;
+    uint8_t *bytes = (uint8_t *)work.operand; /* For whenever the operand is idle. */
+
+    if (!hints_are_well_formed(scheme, hints)) {
+        return CPQ_MLDSA_BAD_SIGNATURE;
+    }
+    if (verifier->read(verifier->key, 0, work.matrix_seed, SEED_BYTES) != 0) {
+        return CPQ_MLDSA_READ_FAILED;
+    }
+    sample_challenge(&work, scheme, signature);
+
+    /* The message's hash ends in mu, which starts the commitment's. */
+    cpq_keccak_squeeze(bytes, DIGEST_BYTES, &verifier->hash);
+    cpq_shake256_init(&verifier->hash);
+    cpq_keccak_absorb(&verifier->hash, bytes, DIGEST_BYTES);
+
+    for (uint8_t row = 0; row < scheme->rows; row++) {
+        const uint8_t *row_hints_end = hints + hints[scheme->max_hints + row];
+
+        if (verifier->read(verifier->key, SEED_BYTES + row * PACKED_BYTES(T1_BITS),
+                           (uint8_t *)work.row, PACKED_BYTES(T1_BITS)) != 0) {
+            return CPQ_MLDSA_READ_FAILED;
+        }
+        start_row(&work, scheme);
+        for (uint8_t column = 0; column < scheme->columns; column++) {
+            if (!unpack_z(work.operand, scheme, z + column * PACKED_BYTES(scheme->z_bits))) {
+                return CPQ_MLDSA_BAD_SIGNATURE;
+            }
+            cpq_mldsa_ntt(work.operand);
+            work.matrix_seed[SEED_BYTES] = column;
+            work.matrix_seed[SEED_BYTES + 1] = row;
+            add_matrix_product(&work);
+        }
+        cpq_mldsa_inverse_ntt(work.row);
+        use_hints(work.row, scheme, row_hints, row_hints_end);
+        row_hints = row_hints_end;
+        pack(bytes, work.row, scheme->w1_bits);
+        cpq_keccak_absorb(&verifier->hash, bytes, PACKED_BYTES(scheme->w1_bits));
+    }
+
+    cpq_keccak_squeeze(bytes, scheme->challenge_bytes, &verifier->hash);
+    return memcmp(bytes, signature, scheme->challenge_bytes) == 0 ? CPQ_MLDSA_OK
+                                                                  : CPQ_MLDSA_BAD_SIGNATURE;
+}
+
+int cpq_mldsa_read_memory(const void *key, size_t offset, uint8_t *out, size_t length)
+{
+    memcpy(out, (const uint8_t *)key + offset, length);
+    return 0;
+}
+
+/* Absorbs what precedes the message: the key's hash tr, a zero for "pure", and the context. */
+static enum cpq_mldsa_result absorb_prefix(struct cpq_mldsa_verifier *verifier,
+                                           const uint8_t *context, size_t context_length)
+{
+    const size_t key_bytes = verifier->scheme->public_key_bytes;
+    uint8_t piece[PACKED_BYTES(T1_BITS)];
+
+    if (context_length > CPQ_MLDSA_MAX_CONTEXT_BYTES) {
+        return CPQ_MLDSA_CONTEXT_TOO_LONG;
+    }
+    cpq_shake256_init(&verifier->hash);
+    for (size_t offset = 0; offset < key_bytes;) {
+        size_t length = offset == 0 ? SEED_BYTES : sizeof(piece);
+
+        if (verifier->read(verifier->key, offset, piece, length) != 0) {
+            return CPQ_MLDSA_READ_FAILED;
+        }
+        cpq_keccak_absorb(&verifier->hash, piece, length);
+        offset += length;
+    }
+    cpq_keccak_squeeze(piece, DIGEST_BYTES, &verifier->hash);
+    piece[DIGEST_BYTES] = 0;
+    piece[DIGEST_BYTES + 1] = (uint8_t)context_length;
+
+    cpq_shake256_init(&verifier->hash);
+    cpq_keccak_absorb(&verifier->hash, piece, DIGEST_BYTES + 2);
+    cpq_keccak_absorb(&verifier->hash, context, context_length);
+    return CPQ_MLDSA_OK;
+}
+
+enum cpq_mldsa_result cpq_mldsa_init(struct cpq_mldsa_verifier *verifier,
+                                     const struct cpq_mldsa *scheme, cpq_mldsa_reader *read,
+                                     const void *key, const uint8_t *context, size_t context_length)
+{
+    verifier->scheme = scheme;
+    verifier->read = read;
+    verifier->key = key;
+    verifier->failure = absorb_prefix(verifier, context, context_length);
+    return verifier->failure;
+}
+
+void cpq_mldsa_update(struct cpq_mldsa_verifier *verifier, const uint8_t *message, size_t length)
+{
+    if (verifier->scheme != NULL && verifier->failure == CPQ_MLDSA_OK) {
+        cpq_keccak_absorb(&verifier->hash, message, length);
+    }
+}
+
+enum cpq_mldsa_result cpq_mldsa_verify(struct cpq_mldsa_verifier *verifier,
+                                       const uint8_t *signature, size_t signature_length)
+{
+    if (verifier->scheme == NULL) {
+        return CPQ_MLDSA_NOT_STARTED;
+    }
+    enum cpq_mldsa_result result = verifier->failure;
+
+    if (result == CPQ_MLDSA_OK) {
+        result = signature_length == verifier->scheme->signature_bytes
+                     ? check_signature(verifier, signature)
+                     : CPQ_MLDSA_BAD_SIGNATURE;
+    }
+    verifier->scheme = NULL;
+    return result;
+}
+
+enum cpq_mldsa_result cpq_mldsa_verify_message(const struct cpq_mldsa *scheme,
+                                               const uint8_t *public_key, const uint8_t *context,
+                                               size_t context_length, const uint8_t *message,
+                                               size_t message_length, const uint8_t *signature,
+                                               size_t signature_length)
+{
+    struct cpq_mldsa_verifier verifier;
+
+    /* A failure here comes back from verify. */
+    cpq_mldsa_init(&verifier, scheme, cpq_mldsa_read_memory, public_key, context, context_length);
+    cpq_mldsa_update(&verifier, message, message_length);
+    return cpq_mldsa_verify(&verifier, signature, signature_length);
+}
