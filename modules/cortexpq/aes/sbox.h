@@ -1,8 +1,5 @@
 /*
- * The S-box as a circuit, for sixteen bytes at once.
- *
- * A block is sliced into four words. Byte r of a word belongs to row r; in word j its low nibble
- * holds bit j of the row's four bytes, and its high nibble holds bit j + 4.
+ * The S-box as a circuit, for the sixteen bytes of a sliced block (slices.h).
  *
  * Inversion in GF(256) is reduced to GF(16). In AES's field z = 0x5c is a root of z^4 + z + 1,
  * and y = 0xa2 has y + y^16 = 1 and y * y^16 = z^3. Write a byte as a * y + b * y^16, with a and
@@ -16,7 +13,7 @@
 
 #define LOW_NIBBLES 0x0f0f0f0fU
 
-/* The circuit is only quick, and off the stack, if its parts are inlined. */
+/* The circuit is only quick if its parts are inlined. */
 #define GATES static inline __attribute__((always_inline))
 
 /* The coefficients of 1, z, z^2 and z^3, for one element in each bit position. */

@@ -1,25 +1,14 @@
-/* AES (FIPS 197) on one bit-sliced block. sbox.h describes the slices. */
+/* AES (FIPS 197) on one bit-sliced block, in portable C. slices.h describes the slices. */
 #include <cortexpq/aes.h>
 
 #include <cortexpq/secret.h>
 
 #include "sbox.h"
-
-#define SBOX_CONSTANT 0x63636363U
+#include "slices.h"
 
 /* The second exchange of `shift_rows`, for each direction. */
 #define ROWS_LEFT  0x11332200U
 #define ROWS_RIGHT 0x22331100U
-
-GATES uint32_t rotate_right(uint32_t word, unsigned bits)
-{
-    return (word >> bits) | (word << (32 - bits));
-}
-
-GATES uint32_t load_column(const uint8_t in[4])
-{
-    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
-}
 
 /* Exchanges the bits of `low` under `mask` with the bits of `high` that are `distance` above. */
 GATES void exchange(uint32_t *high, uint32_t *low, uint32_t mask, unsigned distance)
@@ -30,8 +19,7 @@ GATES void exchange(uint32_t *high, uint32_t *low, uint32_t mask, unsigned dista
     *high ^= difference << distance;
 }
 
-/* Turns four columns into four slices, or back. */
-static void transpose(uint32_t words[4])
+void cpq_aes_transpose(uint32_t words[4])
 {
     exchange(&words[0], &words[1], 0x55555555, 1);
     exchange(&words[2], &words[3], 0x55555555, 1);
@@ -39,8 +27,8 @@ static void transpose(uint32_t words[4])
     exchange(&words[1], &words[3], 0x33333333, 2);
 }
 
-/* The one copy of the circuit, for both directions and the key schedule. */
-__attribute__((noinline)) static void substitute(uint32_t slices[4])
+/* One copy of the circuit serves both directions and the key schedule. */
+__attribute__((noinline)) void cpq_aes_substitute(uint32_t slices[4])
 {
     sub_bytes(slices);
 }
@@ -136,13 +124,13 @@ static void load_block(uint32_t slices[4], const uint8_t in[CPQ_AES_BLOCK_BYTES]
     for (size_t column = 0; column < 4; column++) {
         slices[column] = load_column(&in[4 * column]);
     }
-    transpose(slices);
+    cpq_aes_transpose(slices);
 }
 
 /* Wipes the slices. */
 static void store_block(uint8_t out[CPQ_AES_BLOCK_BYTES], uint32_t slices[4])
 {
-    transpose(slices);
+    cpq_aes_transpose(slices);
     for (size_t column = 0; column < 4; column++) {
         uint32_t word = slices[column];
 
@@ -152,51 +140,6 @@ static void store_block(uint8_t out[CPQ_AES_BLOCK_BYTES], uint32_t slices[4])
         }
     }
     cpq_wipe(slices, CPQ_AES_BLOCK_BYTES);
-}
-
-static uint32_t sub_word(uint32_t word)
-{
-    /* Column 0 alone needs no transposition: bit j of each nibble moves to the nibble's bit 0. */
-    uint32_t slices[4] = {word, word >> 1, word >> 2, word >> 3};
-
-    substitute(slices);
-    word = SBOX_CONSTANT;
-    for (unsigned j = 0; j < 4; j++) {
-        word ^= (slices[j] & 0x11111111) << j;
-    }
-    cpq_wipe(slices, sizeof slices);
-    return word;
-}
-
-void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
-{
-    const size_t key_words = key_bytes == 32 ? 8 : 4;
-    uint32_t *words = state->round_keys;
-    uint32_t round_constant = 1;
-
-    state->rounds = (uint32_t)key_words + 6;
-    for (size_t i = 0; i < key_words; i++) {
-        words[i] = load_column(&key[4 * i]);
-    }
-    for (size_t i = key_words; i < 4 * (key_words + 7); i++) {
-        uint32_t word = words[i - 1];
-
-        if (i % 4 == 0) {
-            word = sub_word(word);
-        }
-        if ((i & (key_words - 1)) == 0) {
-            word = rotate_right(word, 8) ^ round_constant;
-            round_constant = (round_constant << 1) ^ ((round_constant >> 7) * 0x11b);
-        }
-        words[i] = words[i - key_words] ^ word;
-    }
-    /* A constant in every byte passes through ShiftRows and MixColumns, in both directions. */
-    for (size_t i = 4; i < 4 * (key_words + 7); i++) {
-        words[i] ^= SBOX_CONSTANT;
-    }
-    for (size_t round = 0; round <= state->rounds; round++) {
-        transpose(&words[4 * round]);
-    }
 }
 
 void cpq_aes_encrypt(uint8_t out[CPQ_AES_BLOCK_BYTES], const uint8_t in[CPQ_AES_BLOCK_BYTES],
@@ -210,7 +153,7 @@ void cpq_aes_encrypt(uint8_t out[CPQ_AES_BLOCK_BYTES], const uint8_t in[CPQ_AES_
     for (;;) {
         add_round_key(slices, round_key);
         round_key += 4;
-        substitute(slices);
+        cpq_aes_substitute(slices);
         shift_rows(slices, ROWS_LEFT);
         if (round_key == last_key) {
             break;
@@ -233,7 +176,7 @@ void cpq_aes_decrypt(uint8_t out[CPQ_AES_BLOCK_BYTES], const uint8_t in[CPQ_AES_
         shift_rows(slices, ROWS_RIGHT);
         /* Without its matrix the S-box is the field's inversion, which undoes itself. */
         undo_affine(slices);
-        substitute(slices);
+        cpq_aes_substitute(slices);
         undo_affine(slices);
         round_key -= 4;
         add_round_key(slices, round_key);
