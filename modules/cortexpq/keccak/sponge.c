@@ -1,6 +1,8 @@
 /* The sponge of FIPS 202. The state changes by whole lanes; odd bytes wait in `partial`. */
 #include <cortexpq/keccak.h>
 
+#include <string.h>
+
 #include "lanes.h"
 
 #define SHA3_SUFFIX  0x06
@@ -8,6 +10,7 @@
 
 static void start(struct cpq_keccak *state, uint8_t rate, uint8_t suffix)
 {
+    memset(state->partial, 0, LANE_BYTES);
     state->offset = 0;
     state->rate = rate;
     state->suffix = suffix;
@@ -62,6 +65,7 @@ void cpq_keccak_absorb(struct cpq_keccak *state, const uint8_t *in, size_t lengt
             } while (--length > 0 && offset % LANE_BYTES != 0);
             if (offset % LANE_BYTES == 0) {
                 cpq_keccak_xor_lanes(state->lanes, lane, state->partial, 1);
+                memset(state->partial, 0, LANE_BYTES);
             }
         }
         if (offset == state->rate) {
@@ -74,12 +78,7 @@ void cpq_keccak_absorb(struct cpq_keccak *state, const uint8_t *in, size_t lengt
 
 static void pad(struct cpq_keccak *state)
 {
-    size_t used = state->offset % LANE_BYTES;
-
-    state->partial[used] = state->suffix;
-    while (++used < LANE_BYTES) {
-        state->partial[used] = 0;
-    }
+    state->partial[state->offset % LANE_BYTES] = state->suffix; /* the rest is zero */
     cpq_keccak_xor_lanes(state->lanes, state->offset / LANE_BYTES, state->partial, 1);
     cpq_keccak_flip_top_bit(state->lanes, state->rate / LANE_BYTES - 1);
     state->suffix = 0;

@@ -20,10 +20,11 @@ static inline uint32_t load_big_endian(const uint8_t in[4])
 
 static inline void store_big_endian(uint8_t out[4], uint32_t word)
 {
-    out[0] = (uint8_t)(word >> 24);
-    out[1] = (uint8_t)(word >> 16);
-    out[2] = (uint8_t)(word >> 8);
-    out[3] = (uint8_t)word;
+    /* The copy lets the compiler make this one store. */
+    const uint8_t bytes[4] = {(uint8_t)(word >> 24), (uint8_t)(word >> 16), (uint8_t)(word >> 8),
+                              (uint8_t)word};
+
+    memcpy(out, bytes, sizeof bytes);
 }
 
 static inline void add_bytes(struct block_hash hash, void *chain, uint8_t *block, uint64_t *total,
