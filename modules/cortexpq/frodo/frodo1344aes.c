@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_frodo1344aes
-#define NAME             "frodo1344aes"
 #define N                1344
 #define LEVEL            cpq_frodo_level1344
 #define EXPANDER         cpq_frodo_expand_aes
@@ -11,3 +9,5 @@
 #define KEY_BYTES        CPQ_FRODO1344AES_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_frodo1344aes = FRODO_DESCRIPTOR("frodo1344aes");

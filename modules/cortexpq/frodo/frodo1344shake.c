@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_frodo1344shake
-#define NAME             "frodo1344shake"
 #define N                1344
 #define LEVEL            cpq_frodo_level1344
 #define EXPANDER         cpq_frodo_expand_shake
@@ -11,3 +9,5 @@
 #define KEY_BYTES        CPQ_FRODO1344SHAKE_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_frodo1344shake = FRODO_DESCRIPTOR("frodo1344shake");

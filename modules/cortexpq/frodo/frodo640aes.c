@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_frodo640aes
-#define NAME             "frodo640aes"
 #define N                640
 #define LEVEL            cpq_frodo_level640
 #define EXPANDER         cpq_frodo_expand_aes
@@ -11,3 +9,5 @@
 #define KEY_BYTES        CPQ_FRODO640AES_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_frodo640aes = FRODO_DESCRIPTOR("frodo640aes");

@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_frodo976aes
-#define NAME             "frodo976aes"
 #define N                976
 #define LEVEL            cpq_frodo_level976
 #define EXPANDER         cpq_frodo_expand_aes
@@ -11,3 +9,5 @@
 #define KEY_BYTES        CPQ_FRODO976AES_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_frodo976aes = FRODO_DESCRIPTOR("frodo976aes");

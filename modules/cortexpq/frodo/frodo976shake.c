@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_frodo976shake
-#define NAME             "frodo976shake"
 #define N                976
 #define LEVEL            cpq_frodo_level976
 #define EXPANDER         cpq_frodo_expand_shake
@@ -11,3 +9,5 @@
 #define KEY_BYTES        CPQ_FRODO976SHAKE_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_frodo976shake = FRODO_DESCRIPTOR("frodo976shake");

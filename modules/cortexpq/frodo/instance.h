@@ -1,6 +1,6 @@
 /*
  * The descriptor of one parameter set. Each set has its own entry points, so that it takes only
- * the stack that its own n needs. The including file names the set and its sizes.
+ * the stack that its own n needs. The including file defines the parameters and sizes.
  */
 #include <cortexpq/frodo.h>
 #include <string.h>
@@ -56,23 +56,25 @@ static void reveal(uint8_t *public_key, const uint8_t *hidden, const uint8_t *rh
     memcpy(public_key + FRODO_RHO_BYTES, hidden, HIDDEN_BYTES);
 }
 
-const struct cpq_kem DESCRIPTOR = {
-    .name = NAME,
-    .public_key_bytes = PUBLIC_KEY_BYTES,
-    .secret_key_bytes = SECRET_KEY_BYTES,
-    .ciphertext_bytes = CIPHERTEXT_BYTES,
-    .shared_secret_bytes = SECRET_BYTES,
-    .keygen_seed_bytes = 2 * SECRET_BYTES + FRODO_RHO_BYTES,
-    .encaps_seed_bytes = SECRET_BYTES,
-    .keygen = keygen,
-    .encaps = encaps,
-    .decaps = decaps,
-    .ephemeral.key_bytes = KEY_BYTES,
-    .ephemeral.hidden_offset = FRODO_RHO_BYTES,
-    .ephemeral.hidden_bytes = HIDDEN_BYTES,
-    .ephemeral.rho_offset = 0,
-    .ephemeral.rho_bytes = FRODO_RHO_BYTES,
-    .ephemeral.generate = generate_ephemeral,
-    .ephemeral.decaps = decaps_ephemeral,
-    .ephemeral.reveal = reveal,
-};
+/* clang-format off */
+#define FRODO_DESCRIPTOR(set_name) {                              \
+    .name = (set_name),                                           \
+    .public_key_bytes = PUBLIC_KEY_BYTES,                         \
+    .secret_key_bytes = SECRET_KEY_BYTES,                         \
+    .ciphertext_bytes = CIPHERTEXT_BYTES,                         \
+    .shared_secret_bytes = SECRET_BYTES,                          \
+    .keygen_seed_bytes = 2 * SECRET_BYTES + FRODO_RHO_BYTES,      \
+    .encaps_seed_bytes = SECRET_BYTES,                            \
+    .keygen = keygen,                                             \
+    .encaps = encaps,                                             \
+    .decaps = decaps,                                             \
+    .ephemeral.key_bytes = KEY_BYTES,                             \
+    .ephemeral.hidden_offset = FRODO_RHO_BYTES,                   \
+    .ephemeral.hidden_bytes = HIDDEN_BYTES,                       \
+    .ephemeral.rho_offset = 0,                                    \
+    .ephemeral.rho_bytes = FRODO_RHO_BYTES,                       \
+    .ephemeral.generate = generate_ephemeral,                     \
+    .ephemeral.decaps = decaps_ephemeral,                         \
+    .ephemeral.reveal = reveal,                                   \
+}
+/* clang-format on */

@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_firesaber
-#define NAME             "firesaber"
 #define RANK             4
 #define NOISE_BITS       6
 #define HINT_BITS        6
@@ -10,3 +8,5 @@
 #define KEY_BYTES        CPQ_FIRESABER_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_firesaber = SABER_DESCRIPTOR("firesaber");

@@ -1,6 +1,6 @@
 /*
  * The descriptor of one parameter set. Each set has its own entry points, so that it takes only
- * the stack that its own rank needs. The including file names the set and its sizes.
+ * the stack that its own rank needs. The including file defines the parameters and sizes.
  * An ephemeral key is simply the secret key.
  */
 #include <cortexpq/saber.h>
@@ -55,23 +55,25 @@ static void reveal(uint8_t *public_key, const uint8_t *hidden, const uint8_t *rh
     memcpy(public_key + HIDDEN_BYTES, rho, SABER_SEED_BYTES);
 }
 
-const struct cpq_kem DESCRIPTOR = {
-    .name = NAME,
-    .public_key_bytes = PUBLIC_KEY_BYTES,
-    .secret_key_bytes = SECRET_KEY_BYTES,
-    .ciphertext_bytes = CIPHERTEXT_BYTES,
-    .shared_secret_bytes = SABER_SEED_BYTES,
-    .keygen_seed_bytes = 3 * SABER_SEED_BYTES,
-    .encaps_seed_bytes = SABER_SEED_BYTES,
-    .keygen = keygen,
-    .encaps = encaps,
-    .decaps = decaps,
-    .ephemeral.key_bytes = KEY_BYTES,
-    .ephemeral.hidden_offset = PUBLIC_KEY_OFFSET,
-    .ephemeral.hidden_bytes = HIDDEN_BYTES,
-    .ephemeral.rho_offset = PUBLIC_KEY_OFFSET + HIDDEN_BYTES,
-    .ephemeral.rho_bytes = SABER_SEED_BYTES,
-    .ephemeral.generate = generate_ephemeral,
-    .ephemeral.decaps = decaps_ephemeral,
-    .ephemeral.reveal = reveal,
-};
+/* clang-format off */
+#define SABER_DESCRIPTOR(set_name) {                              \
+    .name = (set_name),                                           \
+    .public_key_bytes = PUBLIC_KEY_BYTES,                         \
+    .secret_key_bytes = SECRET_KEY_BYTES,                         \
+    .ciphertext_bytes = CIPHERTEXT_BYTES,                         \
+    .shared_secret_bytes = SABER_SEED_BYTES,                      \
+    .keygen_seed_bytes = 3 * SABER_SEED_BYTES,                    \
+    .encaps_seed_bytes = SABER_SEED_BYTES,                        \
+    .keygen = keygen,                                             \
+    .encaps = encaps,                                             \
+    .decaps = decaps,                                             \
+    .ephemeral.key_bytes = KEY_BYTES,                             \
+    .ephemeral.hidden_offset = PUBLIC_KEY_OFFSET,                 \
+    .ephemeral.hidden_bytes = HIDDEN_BYTES,                       \
+    .ephemeral.rho_offset = PUBLIC_KEY_OFFSET + HIDDEN_BYTES,     \
+    .ephemeral.rho_bytes = SABER_SEED_BYTES,                      \
+    .ephemeral.generate = generate_ephemeral,                     \
+    .ephemeral.decaps = decaps_ephemeral,                         \
+    .ephemeral.reveal = reveal,                                   \
+}
+/* clang-format on */

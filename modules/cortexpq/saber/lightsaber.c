@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_lightsaber
-#define NAME             "lightsaber"
 #define RANK             2
 #define NOISE_BITS       10
 #define HINT_BITS        3
@@ -10,3 +8,5 @@
 #define KEY_BYTES        CPQ_LIGHTSABER_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_lightsaber = SABER_DESCRIPTOR("lightsaber");

@@ -1,5 +1,3 @@
-#define DESCRIPTOR       cpq_saber
-#define NAME             "saber"
 #define RANK             3
 #define NOISE_BITS       8
 #define HINT_BITS        4
@@ -10,3 +8,5 @@
 #define KEY_BYTES        CPQ_SABER_KEY_BYTES
 
 #include "instance.h"
+
+const struct cpq_kem cpq_saber = SABER_DESCRIPTOR("saber");
