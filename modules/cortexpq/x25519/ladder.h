@@ -17,7 +17,8 @@ struct ladder25519 {
 
 /*
  * Point 3 becomes the sum of points 2 and 3. Point 2 becomes twice point 3 if `swap` is 1, or twice
- * itself if it is 0. The sum is symmetric, so RFC 7748's swap shrinks to a choice of what to double.
+ * itself if it is 0. The sum is symmetric, so RFC 7748's swap shrinks to a choice of what to
+ * double.
  */
 void cpq_x25519_ladder_step(struct ladder25519 *ladder, uint32_t swap);
 
