@@ -12,9 +12,9 @@
 #define LADDER_BITS (CPQ_CURVE448_BLINDING_BITS > 0 ? 447 + CPQ_CURVE448_BLINDING_BITS : 448)
 
 /* The isogeny takes Curve448's point u = 5 to 4 B, so it takes this, (1/4 mod L) times it, to B. */
-static const struct field448 base_u = {{0xc32a8ed6, 0x6ef66193, 0x573ca29b, 0xe10f0f08, 0x46e243eb,
-                                        0xf4f6e2d9, 0x788f3b5f, 0x5a2813f5, 0x48a232eb, 0x306267f4,
-                                        0xcc41376c, 0xa9675a71, 0xd3036854, 0xa4c93ad0}};
+static const struct field448 quarter_of_five = {
+    {0xc32a8ed6, 0x6ef66193, 0x573ca29b, 0xe10f0f08, 0x46e243eb, 0xf4f6e2d9, 0x788f3b5f, 0x5a2813f5,
+     0x48a232eb, 0x306267f4, 0xcc41376c, 0xa9675a71, 0xd3036854, 0xa4c93ad0}};
 
 struct expanded_key {
     uint32_t scalar[WORDS448];
@@ -101,7 +101,7 @@ __attribute__((noinline)) static void multiply_base(uint8_t out[ED448_ENCODED_BY
     /* L, not 4 L as in X448: that would leave a nonce's two lowest bits bare. */
     cpq_ladder448_blind(blinded, cpq_ed448_order, random);
 #endif
-    cpq_ladder448_start(&base, &base_u, random);
+    cpq_ladder448_start(&base, &quarter_of_five, random);
     cpq_ladder448(multiples, blinded, LADDER_BITS, &base);
     map_to_edwards_y(&multiples[0]);
     map_to_edwards_y(&multiples[1]);
