@@ -1,8 +1,8 @@
 from random import Random
 
 import pytest
-from primitives.mlkem_model import FILLER_BOUND, Q, decode, encode, pack, seed_for
 
+from primitives.mlkem_model import FILLER_BOUND, Q, decode, encode, pack, seed_for
 from tooling.build import suite_config
 from tooling.probe import Out, Probe
 

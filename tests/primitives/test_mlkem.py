@@ -8,8 +8,8 @@ from cryptography.hazmat.primitives.asymmetric import mlkem
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from kyber_py import ml_kem
-from primitives.mlkem_model import Q, hide, pack, seed_for, unpack
 
+from primitives.mlkem_model import Q, hide, pack, seed_for, unpack
 from tooling.build import SUITES, suite_config
 from tooling.kem import BadKeyError, Kem
 from tooling.probe import Probe
@@ -179,7 +179,9 @@ def test_matrix_entry_that_needs_a_fourth_block(kem, size):
 
 
 @pytest.mark.parametrize(
-    "positions", [(0, 4, 8, 255), pytest.param(range(0, 256, 2), marks=pytest.mark.long)], ids=["some", "each-word"]
+    "positions",
+    [(0, 4, 8, 255), pytest.param(range(0, 256, 2), marks=pytest.mark.long)],
+    ids=["some", "each-word"],
 )
 def test_changed_ciphertext_gives_the_rejection_secret(kem, size, positions):
     """A coefficient's lowest bit leaves the message as it was, so only the comparison sees it."""

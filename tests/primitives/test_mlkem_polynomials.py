@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from random import Random
 
 import pytest
-from primitives.mlkem_model import Q, pack, pieces, unpack
 
+from primitives.mlkem_model import Q, pack, pieces, unpack
 from tooling.build import suite_config
 from tooling.probe import Out, Probe
 

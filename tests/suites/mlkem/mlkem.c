@@ -67,17 +67,20 @@ SUITE(mlkem);
 
 TEST(mlkem, test_known_answer_512)
 {
-    check_known_answer(&cpq_mlkem512, "d545c21ef60d7a9440160378fa0993706944b86bacc1814716e792ba2c610acd");
+    check_known_answer(&cpq_mlkem512,
+                       "d545c21ef60d7a9440160378fa0993706944b86bacc1814716e792ba2c610acd");
 }
 
 TEST(mlkem, test_known_answer_768)
 {
-    check_known_answer(&cpq_mlkem768, "eb6fe7a64b47222108c09c4b43ee047a9d39d7689059c41bda43ae7893146990");
+    check_known_answer(&cpq_mlkem768,
+                       "eb6fe7a64b47222108c09c4b43ee047a9d39d7689059c41bda43ae7893146990");
 }
 
 TEST(mlkem, test_known_answer_1024)
 {
-    check_known_answer(&cpq_mlkem1024, "a57b3a6deda984322680026cc1fab4f051f5eb40d57d474d9eb96168dcaa5d04");
+    check_known_answer(&cpq_mlkem1024,
+                       "a57b3a6deda984322680026cc1fab4f051f5eb40d57d474d9eb96168dcaa5d04");
 }
 
 TEST(mlkem, test_hidden_key_is_revealed_and_decapsulates)
@@ -89,7 +92,8 @@ TEST(mlkem, test_hidden_key_is_revealed_and_decapsulates)
 
         start(kems[i]);
         ephemeral->generate(block, run.keygen_seed, run.hide_seed);
-        ephemeral->reveal(revealed, block + ephemeral->hidden_offset, block + ephemeral->rho_offset);
+        ephemeral->reveal(revealed, block + ephemeral->hidden_offset,
+                          block + ephemeral->rho_offset);
         CHECK_BYTES(revealed, run.public_key, kems[i]->public_key_bytes);
         ephemeral->decaps(run.received, run.ciphertext, block);
         CHECK_BYTES(run.received, run.sent, SECRET_BYTES);
