@@ -1,4 +1,4 @@
-"""Runs a Java source file against pinned jars from Maven, for tests against other implementations."""
+"""Runs a Java source file with pinned jars from Maven, to test against other implementations."""
 
 import hashlib
 import os

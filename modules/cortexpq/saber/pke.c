@@ -69,7 +69,7 @@ void cpq_saber_make_key(uint8_t *public_key, uint8_t *packed_secret, const uint8
         cpq_saber_transform_back(&saber->vector[j]);
         cpq_saber_round_to_p(public_key + j * SABER_P_POLY_BYTES, &saber->vector[j]);
     }
-    /* The scratch has held nothing but the public matrix since the secret was sampled. */
+    cpq_wipe(&scratch, sizeof(scratch));
     cpq_wipe(&secret, sizeof(secret));
     cpq_wipe(saber->vector, saber->rank * sizeof(saber->vector[0]));
 }
