@@ -34,7 +34,7 @@ static void swap_between_words(uint32_t *vector, unsigned words, const uint8_t *
 
 static void apply_layer(uint32_t *vector, const uint8_t *control, unsigned bits, unsigned layer)
 {
-    unsigned words = 1U << (bits - 5);
+    unsigned words = (1U << bits) / 32;
     unsigned shift = layer < bits ? layer : 2 * bits - 2 - layer;
 
     control += layer * BENES_LAYER_BYTES(bits);

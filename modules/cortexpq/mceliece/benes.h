@@ -7,7 +7,7 @@
 
 #include "words.h"
 
-#define BENES_LAYER_BYTES(bits)   ((size_t)1 << ((bits)-4))
+#define BENES_LAYER_BYTES(bits)   (((size_t)1 << (bits)) / 16)
 #define BENES_CONTROL_BYTES(bits) ((2 * (bits)-1) * BENES_LAYER_BYTES(bits))
 
 /* Bit i of the vector becomes what bit permutation[i] was. */

@@ -135,15 +135,14 @@ static __attribute__((noinline)) void hash_session(uint8_t *shared, const struct
     cpq_wipe(&session, sizeof session);
 }
 
-int cpq_mceliece_decapsulate(uint8_t shared[CPQ_MCELIECE_SHARED_BYTES],
-                             const struct cpq_mceliece *set, const uint8_t *ciphertext,
-                             const uint8_t *secret_key, uint32_t *scratch)
+/* Not inlined, so that what the compiler spills here is among the temporaries that get wiped. */
+static __attribute__((noinline)) void recover_secret(uint8_t *shared,
+                                                     const struct cpq_mceliece *set,
+                                                     const uint8_t *ciphertext,
+                                                     const uint8_t *secret_key, uint32_t *scratch)
 {
     struct decoder d;
 
-    if (set->rows % 8 != 0 && ciphertext[set->rows / 8] >> set->rows % 8 != 0) {
-        return CPQ_MCELIECE_BAD_PADDING;
-    }
     d.set = set;
     cpq_fft_plan(&d.plan, set->field);
     d.word = scratch;
@@ -155,6 +154,16 @@ int cpq_mceliece_decapsulate(uint8_t shared[CPQ_MCELIECE_SHARED_BYTES],
     cpq_copy_if(d.word, secret_key + secret_key_rejection_offset(set), set->length / 8, ~valid);
     hash_session(shared, set, valid, (const uint8_t *)d.word, ciphertext);
     cpq_wipe(&d, sizeof d);
+}
+
+int cpq_mceliece_decapsulate(uint8_t shared[CPQ_MCELIECE_SHARED_BYTES],
+                             const struct cpq_mceliece *set, const uint8_t *ciphertext,
+                             const uint8_t *secret_key, uint32_t *scratch)
+{
+    if (set->rows % 8 != 0 && ciphertext[set->rows / 8] >> set->rows % 8 != 0) {
+        return CPQ_MCELIECE_BAD_PADDING;
+    }
+    recover_secret(shared, set, ciphertext, secret_key, scratch);
     cpq_wipe(scratch, set->decaps_scratch_bytes);
     cpq_gf_wipe_temporaries();
     return CPQ_MCELIECE_OK;

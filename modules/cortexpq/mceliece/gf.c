@@ -1,7 +1,7 @@
 #include "gf.h"
 
 /* Covers the deepest chain of calls below an operation. A test looks for what it leaves. */
-#define TEMPORARIES_BYTES 2048
+#define TEMPORARIES_BYTES 2560
 
 #ifdef CONFIG_CORTEXPQ_ASM_THUMB2
 

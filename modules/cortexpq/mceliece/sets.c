@@ -16,7 +16,9 @@
     .secret_key_bytes = CPQ_MCELIECE_SEED_BYTES + 8 + 2 * (t) + (n) / 8 + BENES_CONTROL_BYTES(m),  \
     .ciphertext_bytes = ((m) * (t) + 7) / 8, .keygen_scratch_bytes = 10 << (m),                    \
     .decaps_scratch_bytes = (2 * sizeof(struct gf_slice) + 4) << ((m)-5),                          \
-    .solve_scratch_bytes = 4 * ((m) * (t) + SPARE_ROWS) * CHUNKS(n)
+    .solve_scratch_bytes = 4 * ((m) * (t) + SPARE_ROWS) * CHUNKS(n),                               \
+    .keygen_state_bytes = sizeof(struct cpq_mceliece_keygen),                                      \
+    .encaps_state_bytes = sizeof(struct cpq_mceliece_encaps)
 
 /* The header's MAX_ sizes cover the larger field only if it is configured, or nothing is. */
 #if defined(CONFIG_CORTEXPQ_MCELIECE348864) || !defined(CONFIG_CORTEXPQ_MCELIECE)

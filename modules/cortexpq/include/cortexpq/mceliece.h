@@ -62,6 +62,8 @@ struct cpq_mceliece {
     uint32_t keygen_scratch_bytes;
     uint32_t decaps_scratch_bytes;
     uint32_t solve_scratch_bytes;
+    uint32_t keygen_state_bytes; /* the structs below, for callers in other languages */
+    uint32_t encaps_state_bytes;
     const char *name;
     const struct cpq_gf *field;
     /* The terms of the specification's F(y) below y^t. Unused ones are zero. */
