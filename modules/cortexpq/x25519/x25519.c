@@ -87,18 +87,19 @@ __attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
 #ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
     /*
      * Every step reads the base point, which in CPace stands for the password, so it is randomised
-     * along with the two running points. An odd z below 2^254 is not zero modulo p.
+     * along with the two running points. With bit 1 set, z is neither 0 nor p.
      */
     cpq_f25519_from_bytes(&ladder->z1, random + CPQ_X25519_BLINDING_BYTES);
-    ladder->z1.word[0] |= 1;
-    ladder->z1.word[F25519_WORDS - 1] &= 0x3fffffff;
+    ladder->z1.word[0] |= 2;
     cpq_f25519_multiply(&ladder->x1, &ladder->x1, &ladder->z1);
     ladder->z3 = ladder->z1;
+    /* Not z1 itself: a register that went from z1 to z1 u would show a small u. */
+    cpq_f25519_square(&ladder->x2, &ladder->z1);
 #else
+    ladder->x2.word[0] = 1;
     ladder->z3.word[0] = 1;
 #endif
     ladder->x3 = ladder->x1;
-    ladder->x2 = ladder->z3;
 }
 
 __attribute__((noinline)) static void multiply_point(uint8_t *out, const uint8_t *scalar,
