@@ -87,10 +87,13 @@ __attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
 #ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
     /*
      * Every step reads the base point, which in CPace stands for the password, so it is randomised
-     * along with the two running points. With bit 1 set, z is neither 0 nor p.
+     * along with the two running points. z1 = random^2 + 2 is never zero, as -2 is not a square,
+     * and unlike a number with a bit forced on, it leaves no bias in z1 u when u is small.
      */
     cpq_f25519_from_bytes(&ladder->z1, random + CPQ_X25519_BLINDING_BYTES);
-    ladder->z1.word[0] |= 2;
+    cpq_f25519_square(&ladder->z1, &ladder->z1);
+    ladder->z3.word[0] = 2;
+    cpq_f25519_add(&ladder->z1, &ladder->z1, &ladder->z3);
     cpq_f25519_multiply(&ladder->x1, &ladder->x1, &ladder->z1);
     ladder->z3 = ladder->z1;
     /* Not z1 itself: a register that went from z1 to z1 u would show a small u. */
