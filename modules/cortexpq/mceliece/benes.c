@@ -1,8 +1,10 @@
 #include "benes.h"
 
-/* Swaps lanes 2^shift apart, shift < 5. Each word has 16 control bits. */
+#include <stdbool.h>
+
+/* Swaps lanes less than 32 apart. Each word has 16 control bits. */
 static void swap_within_words(uint32_t *vector, unsigned words, const uint8_t *control,
-                              unsigned shift)
+                              unsigned distance)
 {
     for (size_t w = 0; w < words; w++) {
         uint32_t swaps = load16(control + 2 * w);
@@ -10,12 +12,12 @@ static void swap_within_words(uint32_t *vector, unsigned words, const uint8_t *c
         /* Spread the control bits over the lower lane of each pair. */
 #pragma GCC unroll 4
         for (unsigned gap = 4; gap > 0; gap--) {
-            if (gap > shift) {
+            if (1U << gap > distance) {
                 swaps = (swaps | swaps << (1U << (gap - 1))) & lower_lanes(gap - 1);
             }
         }
-        uint32_t change = (vector[w] ^ vector[w] >> (1U << shift)) & swaps;
-        vector[w] ^= change | change << (1U << shift);
+        uint32_t change = (vector[w] ^ vector[w] >> distance) & swaps;
+        vector[w] ^= change | change << distance;
     }
 }
 
@@ -32,29 +34,30 @@ static void swap_between_words(uint32_t *vector, unsigned words, const uint8_t *
     }
 }
 
-static void apply_layer(uint32_t *vector, const uint8_t *control, unsigned bits, unsigned layer)
+/* The layers mirror each other, so the inverse only takes their control bits in reverse. */
+static void apply_network(uint32_t *vector, const uint8_t *control, unsigned bits, bool inverse)
 {
     unsigned words = (1U << bits) / 32;
-    unsigned shift = layer < bits ? layer : 2 * bits - 2 - layer;
+    unsigned last = 2 * bits - 2;
 
-    control += layer * BENES_LAYER_BYTES(bits);
-    if (shift < 5) {
-        swap_within_words(vector, words, control, shift);
-    } else {
-        swap_between_words(vector, words, control, 1U << (shift - 5));
+    for (unsigned step = 0, distance = 1; step <= last; step++) {
+        const uint8_t *layer = control + (inverse ? last - step : step) * BENES_LAYER_BYTES(bits);
+
+        if (distance < 32) {
+            swap_within_words(vector, words, layer, distance);
+        } else {
+            swap_between_words(vector, words, layer, distance / 32);
+        }
+        distance = step < last / 2 ? distance * 2 : distance / 2;
     }
 }
 
 void cpq_benes_to_code_order(uint32_t *vector, const uint8_t *control, unsigned bits)
 {
-    for (unsigned layer = 0; layer < 2 * bits - 1; layer++) {
-        apply_layer(vector, control, bits, layer);
-    }
+    apply_network(vector, control, bits, false);
 }
 
 void cpq_benes_to_field_order(uint32_t *vector, const uint8_t *control, unsigned bits)
 {
-    for (unsigned layer = 2 * bits - 1; layer-- > 0;) {
-        apply_layer(vector, control, bits, layer);
-    }
+    apply_network(vector, control, bits, true);
 }

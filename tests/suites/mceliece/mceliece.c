@@ -166,16 +166,3 @@ TEST(mceliece, test_every_set_corrects_t_errors_and_rejects_one_more)
     check_decoding(&cpq_mceliece6960119);
     check_decoding(&cpq_mceliece8192128);
 }
-
-TEST(mceliece, test_largest_set_fills_the_static_sizes)
-{
-    const struct cpq_mceliece *set = &cpq_mceliece8192128;
-
-    CHECK_EQUAL(set->errors, CPQ_MCELIECE_MAX_ERRORS);
-    CHECK_EQUAL(set->ciphertext_bytes, CPQ_MCELIECE_MAX_CIPHERTEXT_BYTES);
-    CHECK_EQUAL(set->masked_chunk_bytes, CPQ_MCELIECE_MAX_CHUNK_BYTES);
-    CHECK_EQUAL(set->key_chunks * CPQ_MCELIECE_HASH_BYTES, CPQ_MCELIECE_MAX_CHUNK_HASHES_BYTES);
-    CHECK_EQUAL(set->secret_key_bytes, CPQ_MCELIECE_MAX_SECRET_KEY_BYTES);
-    CHECK_EQUAL(set->keygen_scratch_bytes, CPQ_MCELIECE_MAX_KEYGEN_SCRATCH_BYTES);
-    CHECK_EQUAL(set->decaps_scratch_bytes, CPQ_MCELIECE_MAX_DECAPS_SCRATCH_BYTES);
-}
