@@ -9,17 +9,20 @@
 #define SCALAR_BITS  (8 * SCALAR_BYTES - 1)
 
 #ifdef CONFIG_CORTEXPQ_X25519_BLINDING
-/* All ones if u^3 + A u^2 + u is not a square. Uses the ladder's idle elements. */
+/*
+ * All ones if u^3 + A u^2 + u is not a square. It works on point 3, which may be randomised, and
+ * tests z^4 times that: x z (x^2 + A x z + z^2).
+ */
 static uint32_t twist_mask(struct ladder25519 *ladder)
 {
-    const struct f25519 *u = &ladder->x1;
     struct f25519 *cubic = &ladder->plus;
     struct f25519 *power = &ladder->minus;
 
-    cpq_f25519_square(power, u);
-    cpq_f25519_add_scaled(cubic, u, power, CURVE25519_A);
-    cpq_f25519_multiply(power, power, u);
-    cpq_f25519_add(cubic, cubic, power);
+    cpq_f25519_add(cubic, &ladder->x3, &ladder->z3);
+    cpq_f25519_square(cubic, cubic);
+    cpq_f25519_multiply(power, &ladder->x3, &ladder->z3);
+    cpq_f25519_add_scaled(cubic, cubic, power, CURVE25519_A - 2);
+    cpq_f25519_multiply(cubic, cubic, power);
     cpq_f25519_signed_inverse(power, cubic);
     return cpq_f25519_non_square_mask(cubic, power);
 }
@@ -68,6 +71,24 @@ static void blind(uint8_t scalar[SCALAR_BYTES], uint32_t on_twist,
 }
 #endif
 
+#ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
+/*
+ * Every step reads the base point, which in CPace stands for the password, so it is randomised
+ * along with point 3. The factor, random^2 + 2, is never zero because -2 is not a square. Forcing
+ * a bit on instead would leave a bias in its product with a small u.
+ */
+static void randomise_base(struct ladder25519 *ladder, const uint8_t random[CPQ_X25519_BYTES])
+{
+    static const struct f25519 two = {{2}};
+
+    cpq_f25519_from_bytes(&ladder->z1, random);
+    cpq_f25519_square(&ladder->z1, &ladder->z1);
+    cpq_f25519_add(&ladder->z1, &ladder->z1, &two);
+    cpq_f25519_multiply(&ladder->x1, &ladder->x1, &ladder->z1);
+    ladder->z3 = ladder->z1;
+}
+#endif
+
 /* Not inlined, so that no register still holds the bare scalar or point when the ladder starts. */
 __attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
                                               uint8_t steps[SCALAR_BYTES], const uint8_t *scalar,
@@ -76,6 +97,12 @@ __attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
     (void)random;
     memset(ladder, 0, sizeof(*ladder));
     cpq_f25519_from_bytes(&ladder->x1, u);
+#ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
+    randomise_base(ladder, random + CPQ_X25519_BLINDING_BYTES);
+#else
+    ladder->z3.word[0] = 1;
+#endif
+    ladder->x3 = ladder->x1;
 
     memcpy(steps, scalar, CPQ_X25519_BYTES);
     steps[0] &= 0xf8;
@@ -84,25 +111,8 @@ __attribute__((noinline)) static void prepare(struct ladder25519 *ladder,
     blind(steps, twist_mask(ladder), random);
 #endif
 
-#ifdef CONFIG_CORTEXPQ_X25519_RANDOMISE_POINT
-    /*
-     * Every step reads the base point, which in CPace stands for the password, so it is randomised
-     * along with the two running points. z1 = random^2 + 2 is never zero, as -2 is not a square,
-     * and unlike a number with a bit forced on, it leaves no bias in z1 u when u is small.
-     */
-    cpq_f25519_from_bytes(&ladder->z1, random + CPQ_X25519_BLINDING_BYTES);
-    cpq_f25519_square(&ladder->z1, &ladder->z1);
-    ladder->z3.word[0] = 2;
-    cpq_f25519_add(&ladder->z1, &ladder->z1, &ladder->z3);
-    cpq_f25519_multiply(&ladder->x1, &ladder->x1, &ladder->z1);
-    ladder->z3 = ladder->z1;
-    /* Not z1 itself: a register that went from z1 to z1 u would show a small u. */
-    cpq_f25519_square(&ladder->x2, &ladder->z1);
-#else
-    ladder->x2.word[0] = 1;
-    ladder->z3.word[0] = 1;
-#endif
-    ladder->x3 = ladder->x1;
+    /* Infinity is any (x : 0). Not z3 itself: a register that goes from z to z u can show u. */
+    cpq_f25519_square(&ladder->x2, &ladder->z3);
 }
 
 __attribute__((noinline)) static void multiply_point(uint8_t *out, const uint8_t *scalar,
