@@ -13,17 +13,17 @@
 
 .set A24, 121665
 
-/* The ladder's address is on top of the stack. */
+/* A core leaves its output's address in r0. `held` tracks which element that is. */
 .macro apply core, out, a, b
-    ldr     r0, [sp]
-    add     r1, r0, #\a
+    add     r1, r0, #\a - held
 .ifnb \b
-    add     r2, r0, #\b
+    add     r2, r0, #\b - held
 .endif
-.if \out
-    adds    r0, #\out
+.if \out != held
+    add     r0, #\out - held
 .endif
     bl      \core
+.set held, \out
 .endm
 
 .macro field_add out, a, b
@@ -69,6 +69,7 @@
 
 function cpq_x25519_ladder_step
     push    {r0-r2, r4-r11, lr}         /* r2 only keeps the stack aligned. */
+.set held, X2
 
     field_add       PLUS, X2, Z2        /* A */
     field_subtract  MINUS, X2, Z2       /* B */
@@ -90,6 +91,7 @@ function cpq_x25519_ladder_step
     choose  r4, r7, r3
     stm     r1!, {r4, r11, r12, lr}
 .endr
+.set held, X3                           /* r0 has moved past X2 and Z2. */
 
     field_subtract  Z2, X3, Z3
     field_add       X3, X3, Z3
@@ -107,6 +109,8 @@ function cpq_x25519_ladder_step
     movw    r3, #A24 & 0xffff
     movt    r3, #A24 >> 16
     apply   cpq_f25519_add_scaled, Z2, PLUS, MINUS
+    ldr     r0, [sp]                    /* That was no core. */
+.set held, X2
     field_multiply  Z2, Z2, MINUS
 
     add     sp, #12

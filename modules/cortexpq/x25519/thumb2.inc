@@ -1,8 +1,8 @@
 /*
  * Shared by the assembly files.
  *
- * A field operation's "core" takes field.h's arguments in r0 to r2, but may change every register.
- * A ladder step calls many of them and saves the caller's registers only once.
+ * A field operation's "core" takes field.h's arguments in r0 to r2, and may change every register
+ * but r0. A ladder step calls many of them and saves the caller's registers only once.
  */
     .syntax unified
     .thumb
