@@ -9,6 +9,11 @@ endif()
 
 if(CONFIG_CORTEXPQ_LADDER448)
   target_sources(cortexpq PRIVATE ladder448.c)
+  if(CONFIG_CORTEXPQ_ASM_M4)
+    target_sources(cortexpq PRIVATE ladder448_step_m4.S)
+  else()
+    target_sources(cortexpq PRIVATE ladder448_step_portable.c)
+  endif()
 endif()
 
 if(CONFIG_CORTEXPQ_X448)

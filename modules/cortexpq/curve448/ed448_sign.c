@@ -93,19 +93,18 @@ __attribute__((noinline)) static void multiply_base(uint8_t out[ED448_ENCODED_BY
                                                     const uint8_t *random)
 {
     uint32_t blinded[SCALAR448_WORDS] = {0};
-    struct point448 base;
-    struct point448 multiples[2];
+    struct ladder448 ladder;
 
     memcpy(blinded, scalar, WORDS448 * sizeof *scalar);
 #ifdef CONFIG_CORTEXPQ_CURVE448_SCALAR_BLINDING
     /* L, not 4 L as in X448: that would leave a nonce's two lowest bits bare. */
     cpq_ladder448_blind(blinded, cpq_ed448_order, random);
 #endif
-    cpq_ladder448_start(&base, &quarter_of_five, random);
-    cpq_ladder448(multiples, blinded, LADDER_BITS, &base);
-    map_to_edwards_y(&multiples[0]);
-    map_to_edwards_y(&multiples[1]);
-    encode_point(out, &multiples[0], &multiples[1]);
+    cpq_ladder448_start(&ladder.base, &quarter_of_five, random);
+    cpq_ladder448(&ladder, blinded, LADDER_BITS);
+    map_to_edwards_y(&ladder.first);
+    map_to_edwards_y(&ladder.second);
+    encode_point(out, &ladder.first, &ladder.second);
 }
 
 /* RFC 8032, section 5.2.5. */

@@ -38,7 +38,6 @@ uint32_t cpq_field448_equal_mask(const struct field448 *a, const struct field448
 void cpq_field448_swap_if(struct field448 *a, struct field448 *b, uint32_t mask)
 {
     mask = cpq_opaque(mask);
-#pragma GCC unroll 7
     for (size_t i = 0; i < WORDS448; i++) {
         uint32_t left = a->word[i];
         uint32_t right = b->word[i];

@@ -21,6 +21,24 @@
 \name:
 .endm
 
+/*
+ * The work is done by cores, which take C's arguments but keep no register, so that the ladder's
+ * step need not save and restore eight of them around every operation. C calls them through these.
+ */
+.macro callable name, core
+function \name
+    push    {r4-r11, lr}
+    bl      \core
+    pop     {r4-r11, pc}
+    .size \name, . - \name
+.endm
+
+callable cpq_field448_add, cpq_field448_add_core
+callable cpq_field448_add_scaled, cpq_field448_add_scaled_core
+callable cpq_field448_sub, cpq_field448_sub_core
+callable cpq_field448_mul, cpq_field448_mul_core
+callable cpq_field448_square, cpq_field448_square_core
+
 /* ---- Sums and reduction ------------------------------------------------------------------ */
 
 result  .req r0
@@ -69,16 +87,15 @@ excess  .req r5
     adjust_half \first_op, \next_op, carry
     \next_op lr, excess, carry
     stm     result, {HALF, lr}
-    pop     {r4-r11, pc}
+    pop     {pc}
 .endm
 
 /* Steps 1 and 2 of left + factor * right. Each carry is at most the factor. */
-function cpq_field448_add
+function cpq_field448_add_core
     movs    factor, #1
-    .global cpq_field448_add_scaled
-    .type cpq_field448_add_scaled, %function
-cpq_field448_add_scaled:
-    push    {r4-r11, lr}
+    .global cpq_field448_add_scaled_core
+    .type cpq_field448_add_scaled_core, %function
+cpq_field448_add_scaled_core:
     add     carry, left, #HALF_BYTES
     ldm     carry, {HALF}
     movs    excess, #0
@@ -89,7 +106,7 @@ cpq_field448_add_scaled:
     .set offset, offset + 4
     .endr
 
-    push    {excess}
+    push    {excess, lr}
     mov     carry, excess
     .set offset, 0
     .rept 7
@@ -101,13 +118,12 @@ cpq_field448_add_scaled:
     .endr
     pop     {excess}
     add     carry, excess
-.Lsettle_sum:
     settle  adds, adcs
-    .size cpq_field448_add, . - cpq_field448_add
-    .size cpq_field448_add_scaled, . - cpq_field448_add_scaled
+    .size cpq_field448_add_core, . - cpq_field448_add_core
+    .size cpq_field448_add_scaled_core, . - cpq_field448_add_scaled_core
 
-function cpq_field448_sub
-    push    {r4-r11, lr}
+function cpq_field448_sub_core
+    push    {lr}
     add     carry, left, #HALF_BYTES
     ldm     carry, {HALF}
     subs    excess, excess, excess      /* no borrow yet */
@@ -130,19 +146,17 @@ function cpq_field448_sub
     sbc     carry, excess, #0
     negs    carry, carry
     settle  subs, sbcs
-    .size cpq_field448_sub, . - cpq_field448_sub
+    .size cpq_field448_sub_core, . - cpq_field448_sub_core
 
 /*
- * The end of a multiplication or squaring, with the product and then `result` on the stack.
- * Its quarters reduce to (q0 + q2 + q3) + (q1 + q2 + 2 q3) H. The excess is at most 3.
+ * The end of a multiplication or squaring, with the product, `result` and the return address on
+ * the stack. The quarters reduce to (q0 + q2 + q3) + (q1 + q2 + 2 q3) H. The excess is at most 3.
  */
 q0_word .req r1
 q2_word .req r2
 q3_word .req lr
 
-    .section .text.cpq_field448_add
-    .type field448_reduce, %function
-field448_reduce:
+function cpq_field448_reduce_core
     add     left, sp, #HALF_BYTES
     ldm     left, {HALF}
     movs    factor, #2
@@ -173,8 +187,8 @@ field448_reduce:
     .endr
     adcs    carry, excess
     add     sp, #PRODUCT_BYTES + 4
-    b       .Lsettle_sum
-    .size field448_reduce, . - field448_reduce
+    settle  adds, adcs
+    .size cpq_field448_reduce_core, . - cpq_field448_reduce_core
 
 /* ---- Products ---------------------------------------------------------------------------- */
 
@@ -241,8 +255,8 @@ sum4    .req lr
     .endr
 .endm
 
-function cpq_field448_mul
-    push    {result, r4-r11, lr}
+function cpq_field448_mul_core
+    push    {result, lr}
     sub     sp, #PRODUCT_BYTES
     ldm     right!, {m0, m1, m2, m3, m4}
     clear   sum0, sum1, sum2, sum3, sum4
@@ -253,8 +267,8 @@ function cpq_field448_mul
     ldm     right!, {m0, m1, m2, m3}
     clear   sum0, sum1, sum2, sum3
     finish_strip 10, 0, 4, sum0, sum1, sum2, sum3
-    b       field448_reduce
-    .size cpq_field448_mul, . - cpq_field448_mul
+    b       cpq_field448_reduce_core
+    .size cpq_field448_mul_core, . - cpq_field448_mul_core
 
 /*
  * A square is the sum of each word times itself and twice the words below it: 105 products
@@ -281,8 +295,8 @@ function cpq_field448_mul
     .endif
 .endm
 
-function cpq_field448_square
-    push    {result, r4-r11, lr}
+function cpq_field448_square_core
+    push    {result, lr}
     sub     sp, #PRODUCT_BYTES
     adds    total, #0                   /* clears the flag */
     diagonal 0
@@ -291,5 +305,5 @@ function cpq_field448_square
     finish_strip 5, 10, 5, sum0, sum1, sum2, sum3, sum4
     diagonal 10
     finish_strip 10, WORDS, 4, sum0, sum1, sum2, sum3
-    b       field448_reduce
-    .size cpq_field448_square, . - cpq_field448_square
+    b       cpq_field448_reduce_core
+    .size cpq_field448_square_core, . - cpq_field448_square_core

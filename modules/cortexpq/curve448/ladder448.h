@@ -17,6 +17,15 @@ struct point448 {
     struct field448 z;
 };
 
+/* ladder448_step_m4.S knows this layout. */
+struct ladder448 {
+    struct point448 first;
+    struct point448 second;
+    struct point448 base;
+    struct field448 plus;
+    struct field448 minus;
+};
+
 /* Makes a point from `u`, with a random z if points are randomised and otherwise z = 1. */
 void cpq_ladder448_start(struct point448 *out, const struct field448 *u, const uint8_t *random);
 
@@ -28,10 +37,15 @@ void cpq_ladder448_blind(uint32_t scalar[SCALAR448_WORDS], const uint32_t order[
                          const uint8_t *random);
 
 /*
- * out[0] = scalar * base and out[1] = out[0] + base, for a scalar below 2^bits and a base from
- * cpq_ladder448_start. For the base u = 0 both have z = 0.
+ * From the base alone, makes first = scalar * base and second = first + base, for a scalar below
+ * 2^bits. The base comes from cpq_ladder448_start. If its u is 0, both results have z = 0.
  */
-void cpq_ladder448(struct point448 out[2], const uint32_t scalar[SCALAR448_WORDS], size_t bits,
-                   const struct point448 *base);
+void cpq_ladder448(struct ladder448 *ladder, const uint32_t scalar[SCALAR448_WORDS], size_t bits);
+
+/*
+ * second = first + second, whose difference must be the base, and first = 2 * first. With a mask
+ * of all ones instead of zero, it is the old second that is doubled.
+ */
+void cpq_ladder448_step(struct ladder448 *ladder, uint32_t swap_mask);
 
 #endif

@@ -57,22 +57,21 @@ __attribute__((noinline)) static void multiply(uint8_t *out, const uint8_t *scal
 {
     uint32_t scalar[SCALAR448_WORDS];
     struct field448 u;
-    struct point448 base;
-    struct point448 multiples[2];
+    struct ladder448 ladder;
 
     cpq_words_load(scalar, SCALAR448_WORDS, scalar_bytes, CPQ_X448_BYTES);
     scalar[0] &= ~3U;
     scalar[WORDS448 - 1] |= 1U << 31;
     cpq_field448_decode(&u, u_bytes);
 
-    cpq_ladder448_start(&base, &u, random);
+    cpq_ladder448_start(&ladder.base, &u, random);
 #ifdef CONFIG_CORTEXPQ_CURVE448_SCALAR_BLINDING
-    blind(scalar, &base, random);
+    blind(scalar, &ladder.base, random);
 #endif
-    cpq_ladder448(multiples, scalar, LADDER_BITS, &base);
+    cpq_ladder448(&ladder, scalar, LADDER_BITS);
 
-    cpq_field448_invert(&u, &multiples[0].z);
-    cpq_field448_mul(&u, &u, &multiples[0].x);
+    cpq_field448_invert(&u, &ladder.first.z);
+    cpq_field448_mul(&u, &u, &ladder.first.x);
     cpq_field448_encode(out, &u);
 }
 
