@@ -2,6 +2,7 @@
 #include "native.h"
 
 #include <cortexpq/x25519.h>
+#include <cortexpq/x448.h>
 
 static PyObject *map_to_curve(PyObject *arguments, void (*map)(uint8_t *, const uint8_t *),
                               size_t field_bytes)
@@ -27,7 +28,14 @@ static PyObject *elligator25519(PyObject *module, PyObject *arguments)
     return map_to_curve(arguments, cpq_elligator25519, 32);
 }
 
+static PyObject *elligator448(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    return map_to_curve(arguments, cpq_elligator448, 56);
+}
+
 PyMethodDef native_curve_methods[] = {
     {"elligator25519", elligator25519, METH_VARARGS, "The u-coordinate for a field element."},
+    {"elligator448", elligator448, METH_VARARGS, "The u-coordinate for a field element."},
     {NULL, NULL, 0, NULL},
 };

@@ -61,11 +61,10 @@ static PyObject *kem_sizes(PyObject *module, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "O&", find_kem, &kem)) {
         return NULL;
     }
-    return Py_BuildValue("nnnnnn", (Py_ssize_t)kem->public_key_bytes,
-                         (Py_ssize_t)kem->ciphertext_bytes, (Py_ssize_t)kem->keygen_seed_bytes,
-                         (Py_ssize_t)kem->encaps_seed_bytes,
-                         (Py_ssize_t)kem->ephemeral.hidden_bytes,
-                         (Py_ssize_t)kem->ephemeral.rho_bytes);
+    return Py_BuildValue(
+        "nnnnnn", (Py_ssize_t)kem->public_key_bytes, (Py_ssize_t)kem->ciphertext_bytes,
+        (Py_ssize_t)kem->keygen_seed_bytes, (Py_ssize_t)kem->encaps_seed_bytes,
+        (Py_ssize_t)kem->ephemeral.hidden_bytes, (Py_ssize_t)kem->ephemeral.rho_bytes);
 }
 
 static PyObject *kem_keygen(PyObject *module, PyObject *arguments)

@@ -88,6 +88,6 @@ X448 = Curve(
     label=b"CPace448",
     hash_block_bytes=136,
     hash=lambda data: hashlib.shake_256(data).digest(64),
-    elligator=lambda element: _native.elligator448(element),
+    elligator=_native.elligator448,
     exchange=_x448,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from cobs import cobs  # type: ignore[import-untyped, unused-ignore]
+from cobs import cobs
 
 # The longest APDU, with COBS's one byte in 254 and room to spare.
 MAX_FRAME_BYTES = 66_000

@@ -16,13 +16,19 @@ from pakem.ports import DEFAULT_BAUD, connect, serial_ports
 
 @dataclass(frozen=True)
 class Connection:
-    port: str
+    port: str | None
     baud: int
     short_apdus: bool
 
+    def require_port(self) -> str:
+        """Call it before asking for a password, so that nobody types one in vain."""
+        if not self.port:
+            raise _no_port()
+        return self.port.strip()
+
     @contextmanager
     def open(self) -> Iterator[Card]:
-        with connect(self.port, self.baud) as card:
+        with connect(self.require_port(), self.baud) as card:
             card.short_apdus = self.short_apdus
             yield card
 
@@ -77,10 +83,8 @@ def with_connection(function: Callable[..., None]) -> Callable[..., Any]:
     def wrapper(
         *arguments: Any, port: str | None, baud: int, short_apdus: bool, trace: bool, **options: Any
     ) -> None:
-        if not port:
-            raise _no_port()
         if trace:
             click.get_current_context().with_resource(_tracing())
-        function(*arguments, connection=Connection(port.strip(), baud, short_apdus), **options)
+        function(*arguments, connection=Connection(port, baud, short_apdus), **options)
 
     return wrapper

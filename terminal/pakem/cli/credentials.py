@@ -52,7 +52,7 @@ def obtain(kind: PasswordKind, given: str | None, *, new: bool = False) -> Passw
 
 
 def with_password(function: Callable[..., None]) -> Callable[..., Any]:
-    """Adds --pin, --can, --mrz and --suite to a command, and passes `password` and `suite`."""
+    """Below @with_connection: adds --pin, --can, --mrz, --suite; passes `password`, `suite`."""
 
     @password_option("--pin", "The PIN, which is the default.")
     @password_option("--can", "The card access number.")
@@ -64,6 +64,7 @@ def with_password(function: Callable[..., None]) -> Callable[..., Any]:
         given = [kind for kind in _READING_KINDS if typed[kind] is not None]
         if len(given) > 1:
             raise InputError("Give only one of --pin, --can and --mrz.")
+        options["connection"].require_port()
         kind = given[0] if given else PasswordKind.PIN
         function(*arguments, password=obtain(kind, typed[kind]), **options)
 

@@ -24,10 +24,11 @@ def command(output: Output, file: str) -> None:
     else:
         name, content = file, read_bytes(Path(file), _MAX_BYTES)
     zone = read_zone(decode_text(content, name))
-    output.result(
-        dataclasses.asdict(zone) | {"mrz_information": zone.information},
-        [*zone_rows(zone), ("MRZ information", zone.information)],
-    )
+    output.result(zone_fields(zone), [*zone_rows(zone), ("MRZ information", zone.information)])
+
+
+def zone_fields(zone: Zone) -> dict[str, object]:
+    return dataclasses.asdict(zone) | {"mrz_information": zone.information}
 
 
 def zone_rows(zone: Zone) -> list[tuple[str, object]]:

@@ -45,6 +45,7 @@ def change(
     suite: Suite | None,
 ) -> None:
     """Replace the PIN."""
+    connection.require_port()
     old, new = obtain(PasswordKind.PIN, pin), obtain(PasswordKind.PIN, new_pin, new=True)
     with connection.open() as card:
         change_pin(card, old, new, suite)
@@ -61,6 +62,7 @@ def resume(
     output: Output, connection: Connection, can: str | None, pin: str | None, suite: Suite | None
 ) -> None:
     """Use a suspended PIN's last try, inside a channel opened with the CAN."""
+    connection.require_port()
     passwords = obtain(PasswordKind.CAN, can), obtain(PasswordKind.PIN, pin)
     with connection.open() as card:
         resume_pin(card, *passwords, suite)
@@ -74,6 +76,7 @@ def resume(
 @suite_option
 def unblock(output: Output, connection: Connection, puk: str | None, suite: Suite | None) -> None:
     """Give a blocked PIN its tries back."""
+    connection.require_port()
     password = obtain(PasswordKind.PUK, puk)
     with connection.open() as card:
         unblock_pin(card, password, suite)

@@ -1,16 +1,21 @@
 """pakem read"""
 
-import dataclasses
+from pathlib import Path
 
 import click
 
+from pakem import storage
 from pakem.cli.connection import Connection, with_connection
 from pakem.cli.credentials import with_password
-from pakem.cli.mrz import zone_rows
+from pakem.cli.mrz import zone_fields, zone_rows
 from pakem.cli.output import Output, progress_bars, with_output
-from pakem.document import read_document
+from pakem.document import Document, read_document
+from pakem.errors import InputError, ProtocolError
 from pakem.handshake import authenticate
+from pakem.lds import Portrait
+from pakem.passive import Verdict, Verification, verify_document
 from pakem.passwords import Password
+from pakem.pki import load_trust
 from pakem.suites import Suite
 
 
@@ -18,16 +23,98 @@ from pakem.suites import Suite
 @with_output
 @with_connection
 @with_password
+@click.option(
+    "--trust",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="A country CA's certificate, or a folder of them. May be repeated.",
+)
+@click.option(
+    "--save",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save the files and the portrait in this new or empty folder.",
+)
+@click.option(
+    "--portrait", "portrait_path", type=click.Path(path_type=Path), help="Save the portrait here."
+)
 def command(
-    output: Output, connection: Connection, password: Password, suite: Suite | None
+    output: Output,
+    connection: Connection,
+    password: Password,
+    suite: Suite | None,
+    trust: tuple[Path, ...],
+    folder: Path | None,
+    portrait_path: Path | None,
 ) -> None:
-    """Open a channel and show the holder's data."""
+    """Open a channel, show the holder's data, and check it against --trust."""
+    trusted = [certificate for path in trust for certificate in load_trust(path)]
+    if folder and folder.is_dir() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty. Give --save a new or empty folder.")
+    storage.refuse_existing([portrait_path] if portrait_path else [])
+
     with connection.open() as card:
         session = authenticate(card, password, suite)
         with progress_bars() as progress:
             document = read_document(card, progress)
-    holder = document.holder()
+    verification = verify_document(document, trusted)
+    try:
+        holder, portrait = document.holder(), document.portrait()
+    except ProtocolError:
+        # That a file was altered matters more than that it cannot be parsed.
+        verification.raise_if_failed()
+        raise
+    if portrait_path and not portrait:
+        output.note("The card has no portrait to save.")
+    saved = _save(document, portrait, folder, portrait_path)
+
+    sizes = {file.name: len(content) for file, content in document.files.items()}
+    locked = sorted(file.name for file in document.locked)
     output.result(
-        {"suite": session.suite.name, "holder": dataclasses.asdict(holder)},
-        [*zone_rows(holder), ("Suite", session.suite.name)],
+        {
+            "suite": session.suite.name,
+            "holder": zone_fields(holder),
+            "portrait": portrait and {"width": portrait.width, "height": portrait.height},
+            "files": sizes,
+            "locked": locked,
+            "verdict": verification.verdict.value,
+            "reason": verification.reason,
+            "saved": [str(path) for path in saved],
+        },
+        [
+            *zone_rows(holder),
+            ("Portrait", portrait and f"{portrait.width} x {portrait.height} pixels"),
+            ("Files", ", ".join(sizes)),
+            ("Locked", ", ".join(locked)),
+            ("Suite", session.suite.name),
+            (
+                "Saved",
+                ", ".join(str(path) for path in (folder, portrait and portrait_path) if path),
+            ),
+            ("Verdict", _verdict_line(verification)),
+        ],
     )
+    verification.raise_if_failed()
+
+
+def _verdict_line(verification: Verification) -> str:
+    words = verification.verdict.value.replace("-", " ")
+    failed = verification.verdict in (Verdict.ALTERED, Verdict.UNKNOWN_ISSUER)
+    return words.upper() if failed else f"{words}. {verification.reason}"
+
+
+def _save(
+    document: Document, portrait: Portrait | None, folder: Path | None, portrait_path: Path | None
+) -> list[Path]:
+    """Every name comes from the user or from our own table of files, never from the card."""
+    contents = {}
+    if folder:
+        contents = {folder / f"{file.name}.bin": data for file, data in document.files.items()}
+    if portrait and folder:
+        contents[folder / ("portrait.jp2" if portrait.jpeg2000 else "portrait.jpg")] = (
+            portrait.image
+        )
+    if portrait and portrait_path:
+        contents[portrait_path] = portrait.image
+    storage.write_new(contents)
+    return list(contents)
