@@ -9,7 +9,6 @@ from pakem.errors import ProtocolError
 
 GET_STATUS = Command(PROPRIETARY, Instruction.GET_DATA, le=SHORT_LE)
 
-FULL_PIN_TRIES = 3
 _MIN_DATA_BYTES = 32
 _MAX_NUMBER_BYTES = 4
 

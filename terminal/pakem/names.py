@@ -34,16 +34,20 @@ _APOSTROPHES = re.compile("['`\u00b4\u02bb\u02bc\u2018\u2019]")
 def transliterate(name: str) -> str:
     """Capitals A to Z, with one filler between the parts."""
     capitals = unicodedata.normalize("NFC", _APOSTROPHES.sub("", name).upper())
+    return "<".join("".join(map(_spell, capitals)).split())
+
+
+def _spell(capital: str) -> str:
     spelled = ""
-    for character in unicodedata.normalize("NFKD", capitals.translate(_LETTERS)):
+    for character in unicodedata.normalize("NFKD", capital.translate(_LETTERS)):
         category = unicodedata.category(character)
         if character.isspace() or character in ",<" or category == "Pd":
             spelled += " "
         elif (letters := character.translate(_LETTERS)).isascii() and letters.isalpha():
             spelled += letters.upper()
         elif category not in ("Mn", "Cf") and not category.startswith("P"):
-            raise InputError(f"A zone has no spelling for {character!r}. Use Latin letters.")
-    return "<".join(spelled.split())
+            raise InputError(f"A zone has no spelling for {capital!r}. Use Latin letters.")
+    return spelled
 
 
 def join_name(surname: str, given_names: str) -> str:

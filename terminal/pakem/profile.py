@@ -53,6 +53,8 @@ def load_profile(path: Path) -> Profile:
     surname = fields.get("holder.surname", transliterate)
     if not surname:
         raise fields.error("holder.surname", "It has no letters.")
+    if "holder.given_names" not in fields:
+        raise fields.error("holder.given_names", 'It is missing. Write "" if there are none.')
     given_names = fields.get("holder.given_names", transliterate, "")
     zone = _zone(fields, surname, given_names)
     names = {kind: f"passwords.{kind.name.lower()}" for kind in CHOSEN_PASSWORDS}
@@ -63,7 +65,7 @@ def load_profile(path: Path) -> Profile:
         passwords={
             kind: fields.get(name, partial(Password.parse, kind))
             for kind, name in names.items()
-            if fields.has(name)
+            if name in fields
         },
         name_was_cut=len(join_name(surname, given_names)) > LAYOUTS[zone.format].name_width,
     )

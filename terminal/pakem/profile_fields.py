@@ -36,8 +36,8 @@ class Fields:
                     raise self.error(name, "It is given twice.")
                 self._values[name] = self._as_text(name, value)
 
-    def has(self, name: str) -> bool:
-        return bool(self._values.get(name))
+    def __contains__(self, name: str) -> bool:
+        return name in self._values
 
     def get(self, name: str, convert: Callable[[str], T], default: str | None = None) -> T:
         text = self._values.get(name) or default
@@ -79,14 +79,21 @@ def _load(path: Path) -> dict[str, object]:
     try:
         return tomli.loads(text)
     except tomli.TOMLDecodeError as error:
-        # The value is not repeated, since it may be a password.
-        key, equals, value = text.split("\n")[error.lineno - 1].partition("=")
-        place = f"line {error.lineno}" + (f", {key.strip()[:40]}" if equals else "")
-        advice = ""
-        if "\\" in value:
-            advice = " Put a \\ in 'single quotes'."
-        elif equals and not value.strip().startswith(('"', "'")):
-            advice = ' Put the value in straight "quotes".'
-        raise InputError(f"{path}, {place}: {error.msg}.{advice}") from None
+        raise InputError(f"{path}, {_explain(error)}") from None
     except (RecursionError, ValueError):
         raise InputError(f"{path} is nested too deeply, or has an endless number.") from None
+
+
+def _explain(error: tomli.TOMLDecodeError) -> str:
+    """Names the line and its key, but not the value, which may be a password."""
+    line = error.doc.split("\n")[error.lineno - 1]
+    assignment = re.match(r"\s*([\w -]{1,40}?)\s*=\s*(.*)", line)
+    place = f"line {error.lineno}" + (f", {assignment[1]}" if assignment else "")
+    culprit = error.doc[error.pos : error.pos + 1]
+    if culprit != "\n" and not culprit.isprintable():
+        return f"{place}: TOML does not allow the invisible character {culprit!a} here."
+    if assignment and "\\" in assignment[2]:
+        return f"{place}: {error.msg}. Put a \\ in 'single quotes'."
+    if assignment and not assignment[2].startswith(('"', "'")):
+        return f'{place}: {error.msg}. Put the value in straight "quotes".'
+    return f"{place}: {error.msg}."
