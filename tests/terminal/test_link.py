@@ -1,0 +1,83 @@
+"""The terminal's end of the link."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pakem import Password, authenticate, connect, read_document
+from pakem.apdu import Command
+from pakem.errors import LinkError
+from pakem.frames import MAX_FRAME_BYTES, Frame, FrameReader
+from pakem.link import Patience
+from pakem.ports import open_link
+
+from .model_card import ZONE
+from .wire import ATR
+
+FAST = 20_000_000
+
+
+@given(st.lists(st.binary(max_size=600), max_size=4), st.integers(1, 700))
+def test_frames_survive_any_division_into_reads(payloads, size):
+    frames = [Frame(1, sequence, payload) for sequence, payload in enumerate(payloads)]
+    stream, reader = b"".join(frame.encode() for frame in frames), FrameReader()
+    pieces = (stream[start : start + size] for start in range(0, len(stream), size))
+    assert [frame for piece in pieces for frame in reader.feed(piece)] == frames
+
+
+@given(st.sampled_from([0, 1, 255, 256, 65535]), st.sampled_from([0, 1, 256, 257, 65536]))
+def test_apdus_of_every_case_round_trip(length, le):
+    command = Command(0, 0xB1, 1, 2, bytes(length), le)
+    assert Command.decode(command.encode()) == command
+
+
+def test_lost_damaged_doubled_and_stale_answers_do_no_harm(plug_in):
+    generator = random.Random(1)
+
+    def behave(wire, request):
+        answer = wire.answer(request)
+        stale = request._replace(sequence=request.sequence ^ 0x80, payload=b"\x6f\x00").encode()
+        junk = b"boot banner\r\n\x00" + answer[:5]
+        faults = [b"", answer[:3] + answer[4:], 2 * answer, stale, junk + answer]
+        wire.write(generator.choice(faults))
+
+    wire = plug_in(behave=behave)
+    with connect(wire.port, FAST, Patience(resend=0.02, resend_after_damage=0.01)) as card:
+        authenticate(card, Password.pin("123456"))
+        assert read_document(card).holder() == ZONE
+        assert card.transport.retransmissions and card.transport.damaged_frames
+    assert [command.ins for command in wire.card.commands].count(0x86) == 3
+
+
+def test_still_working_frames_extend_the_wait(plug_in):
+    def behave(wire, request):
+        wire.work(request, 1.2)
+        wire.write(wire.answer(request))
+
+    with open_link(plug_in(behave=behave).port, FAST, Patience(silence=0.6)) as link:
+        assert link.reset() == ATR
+
+
+def test_still_working_frames_cannot_extend_it_for_ever(plug_in):
+    wire = plug_in(behave=lambda wire, request: wire.work(request, 60))
+    patience = Patience(overall=0.3)
+    with open_link(wire.port, FAST, patience) as link, pytest.raises(LinkError, match="working"):
+        link.reset()
+
+
+def test_endless_noise_is_silence_and_is_not_kept(plug_in):
+    def babble(wire, request):
+        while not wire.stopping.is_set():
+            wire.write(b"noise" * 1000)
+
+    with open_link(plug_in(behave=babble).port, FAST, Patience(silence=0.2)) as link:
+        with pytest.raises(LinkError, match="No card answers"):
+            link.reset()
+        assert len(link._reader._pending) <= MAX_FRAME_BYTES
+
+
+def test_port_that_echoes_is_not_taken_for_a_card():
+    with open_link("loop://") as link, pytest.raises(LinkError, match="echoes"):
+        link.reset()
