@@ -59,7 +59,7 @@ def test_file_that_stops_coming_is_refused():
 
 def test_file_that_trickles_meets_a_deadline(monkeypatch):
     monkeypatch.setattr("pakem.card.MAX_TRANSFER_SECONDS", 0.05)
-    model = answering(0xB0, Response(bytes.fromhex("75830fffff"), 0x9000), files={DG2: b""})
+    model = answering(0xB0, Response(bytes.fromhex("75830f0000"), 0x9000), files={DG2: b""})
     with pytest.raises(LinkError, match="one transfer"):
         read_file(Card(model), DG2)
 
