@@ -20,6 +20,10 @@ _KEY_LINE = re.compile(r".{13}(?=.{0,5}\d).{7}[FMX<]")
 _INFORMATION = re.compile(r"(?=.{0,5}\d).{7}(?=.{0,5}\d)[^FM<]{7}$")
 
 
+class PartialZoneError(InputError):
+    """Another line could complete it."""
+
+
 def read_zone(typed: str) -> mrz.Zone:
     """A whole zone, in any case, with or without line breaks, spaces and its final fillers."""
     text = _clean(typed)
@@ -59,7 +63,7 @@ def read_mrz_information(typed: str) -> str:
         if len(joined) in _INFORMATION_LENGTHS and _INFORMATION.search(joined):
             return _checked_information(joined)
         if len(fields) == 1 and len(joined) <= max(_KEY_LINE_WIDTHS):
-            raise InputError(
+            raise PartialZoneError(
                 "This is only part of a zone. Give the whole zone, or the document number and "
                 "the dates of birth and expiry, like L898902C3,740812,120415."
             )
@@ -97,8 +101,8 @@ def _format_of(lines: list[str]) -> str:
             f"A zone has 2 lines of 44 or 36 characters, or 3 of 30; this has {len(lines)}. "
             "Give the whole zone alone."
         )
-    if len(lines[0]) == len(lines[1]) == mrz.SHAPES["TD1"][1]:
-        raise InputError("Lines of 30 characters come in threes. Give the whole zone.")
+    if len(lines[1]) == mrz.SHAPES["TD1"][1] and not lines[0].startswith("P"):
+        raise PartialZoneError("Lines of 30 characters come in threes. Give the whole zone.")
     return "TD3" if lines[0].startswith("P") or len(_without_spaces(lines[1])) > 40 else "TD2"
 
 

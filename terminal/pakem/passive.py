@@ -14,7 +14,7 @@ from pakem.card_access import PAKEM_OID, security_infos
 from pakem.document import Document
 from pakem.errors import AlteredError, ProtocolError, UnknownIssuerError
 from pakem.files import CARD_ACCESS, DG14, GROUPS, SOD
-from pakem.sod import MALFORMED, SignedHashes, open_sod
+from pakem.sod import SignedHashes, open_sod
 
 
 class Verdict(Enum):
@@ -88,7 +88,7 @@ def _check_chain(
     try:
         subject, issuer = signer.subject.rfc4514_string(), signer.issuer.rfc4514_string()
         may_sign = pki.may_sign_documents(signer)
-    except MALFORMED:
+    except pki.MALFORMED_CERTIFICATE:
         raise AlteredError("The signer's certificate in EF.SOD is malformed.") from None
     issuers = [ca for ca in trusted if pki.is_authority(ca) and _issued_by(signer, ca)]
     if not issuers:

@@ -32,6 +32,14 @@ DEFAULT_ALGORITHM = "mldsa65"
 CSCA_LIFETIME = timedelta(days=20 * 365)
 SIGNER_LIFETIME = timedelta(days=11 * 365)
 MAX_PEM_BYTES = 4_000_000
+MALFORMED_CERTIFICATE = (
+    ValueError,
+    TypeError,
+    KeyError,
+    x509.InvalidVersion,
+    x509.DuplicateExtension,
+    x509.UnsupportedGeneralNameType,
+)
 
 _CLOCK_SKEW = timedelta(days=1)
 _CERTIFICATE_SUFFIXES = (".pem", ".crt", ".cer", ".der")
@@ -157,10 +165,17 @@ def load_certificates(path: Path) -> list[x509.Certificate]:
     content = read_bytes(path, MAX_PEM_BYTES)
     try:
         if b"-----BEGIN" in content:
-            return x509.load_pem_x509_certificates(content)
-        return [x509.load_der_x509_certificate(content)]
-    except (ValueError, x509.InvalidVersion):
+            certificates = x509.load_pem_x509_certificates(content)
+        else:
+            certificates = [x509.load_der_x509_certificate(content)]
+        for certificate in certificates:
+            # These are parsed on first use, and damage should show here, with the file's name.
+            _ = certificate.subject, certificate.extensions, certificate.public_key()
+    except UnsupportedAlgorithm:
+        raise InputError(f"{path} has a kind of key that this terminal lacks.") from None
+    except MALFORMED_CERTIFICATE:
         raise InputError(f"{path} is not an X.509 certificate in PEM or DER.") from None
+    return certificates
 
 
 def load_trust(path: Path) -> list[x509.Certificate]:

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, mldsa
 from pakem import tlv
 from pakem.errors import AlteredError, ProtocolError, UnknownIssuerError
 from pakem.files import GROUPS, SOD, File
-from pakem.pki import Signer
+from pakem.pki import MALFORMED_CERTIFICATE, Signer
 
 _CONTENT_TYPE = "2.23.136.1.1.1"
 _DIGESTS = ("sha256", "sha384", "sha512")
@@ -27,17 +27,13 @@ _ECDSA_DIGESTS: dict[str, hashes.HashAlgorithm] = {
 _MLDSA_KEYS = (mldsa.MLDSA44PublicKey, mldsa.MLDSA65PublicKey, mldsa.MLDSA87PublicKey)
 _SET = b"\x31"
 # asn1crypto and cryptography parse lazily, and raise any of these on malformed input.
-MALFORMED = (
-    ValueError,
-    TypeError,
+_MALFORMED = (
+    *MALFORMED_CERTIFICATE,
     LookupError,
     AttributeError,
     OverflowError,
     RecursionError,
     ProtocolError,
-    x509.InvalidVersion,
-    x509.DuplicateExtension,
-    x509.UnsupportedGeneralNameType,
 )
 
 
@@ -119,7 +115,7 @@ def open_sod(sod: bytes) -> SignedHashes:
         raise AlteredError("The signature in EF.SOD is wrong.") from None
     except UnsupportedAlgorithm:
         raise UnknownIssuerError("EF.SOD uses an algorithm that this terminal lacks.") from None
-    except MALFORMED:
+    except _MALFORMED:
         raise AlteredError("EF.SOD is malformed.") from None
 
 

@@ -121,6 +121,9 @@ class ModelCard:
         if outer.extended and not self.largest:
             self.reset()
             return b"\x67\x00"
+        if self.channel and not outer.cla & 0x0C:
+            self.reset()
+            return b"\x69\x87"
         if self.channel:
             command = self.channel.open(outer)
             if not outer.extended:

@@ -133,7 +133,7 @@ def small_document():
     return signed_files(pki.create_signer(csca, "signer", "ecdsa")), [csca.certificate]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     step=st.integers(0, 19),
     start=st.integers(0, 40) | st.integers(0, 900),

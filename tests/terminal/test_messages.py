@@ -12,7 +12,7 @@ import pytest
 from pakem import link
 from pakem.ports import open_link
 
-from .model_card import ModelCard
+from .model_card import ZONE_LINES, ModelCard
 
 
 @pytest.fixture
@@ -85,6 +85,12 @@ def test_impossible_pin_never_reaches_the_card(pakem, plug_in, pin):
 def test_pin_from_a_pipe(pakem, plug_in, typed):
     result = pakem("read", "--port", plug_in().port, "--json", stdin=typed)
     assert (result.status, result.json["holder"]["surname"]) == (0, "ERIKSSON")
+
+
+def test_zone_from_a_pipe_is_read_to_its_last_line_and_no_further(pakem, plug_in):
+    chat = partial(pakem, "chat", "--port", plug_in().port, "--mrz")
+    assert chat(stdin="\r\n".join([*ZONE_LINES, "hello"]).encode()).out == "card: hello\n"
+    chat(stdin=ZONE_LINES[0].encode()).assert_fails(2, "only part of a zone")
 
 
 def test_no_common_suite(pakem, plug_in):

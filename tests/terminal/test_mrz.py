@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pakem.errors import InputError
-from pakem.mrz_input import read_mrz_information, read_zone
+from pakem.mrz_input import PartialZoneError, read_mrz_information, read_zone
 from pakem.mrz_layout import LAYOUTS, compose_zone
 
 from .model_card import ZONE, ZONE_LINES
@@ -39,6 +39,14 @@ def test_every_spelling_gives_the_same_zone(spelling):
         typed = SPELLINGS[spelling](zone)
         assert "\n".join(read_zone(typed).lines) == zone
         assert read_mrz_information(typed) == number + "74081221204159"
+
+
+def test_first_lines_alone_ask_for_more():
+    for zone in (TD1, TD2, TD3):
+        lines = zone.split()
+        for count in range(1, len(lines)):
+            with pytest.raises(PartialZoneError):
+                read_mrz_information("\n".join(lines[:count]))
 
 
 def test_second_line_alone_gives_the_password():

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from pakem.errors import InputError
-from pakem.mrz_input import MAX_CHARACTERS
+from pakem.mrz_input import MAX_CHARACTERS, PartialZoneError
 from pakem.passwords import Password, PasswordKind
 from pakem.suites import Suite
 
@@ -36,19 +36,28 @@ def password_option(name: str, description: str) -> Decorator:
 
 
 def obtain(kind: PasswordKind, given: str | None, *, new: bool = False) -> Password:
-    """The password from an option, or else from a hidden prompt, or a line of piped input."""
+    """The password from an option, or else from a hidden prompt, or from piped input."""
     if given is not None and given != _ASK:
         return Password.parse(kind, given)
+    typed = _ask(kind, new)
+    if not typed:
+        raise InputError(f"The {kind.name} is missing. Give it as an option, or on stdin.")
+    while True:
+        try:
+            return Password.parse(kind, typed)
+        except PartialZoneError:
+            if not (line := _ask(kind, new).strip()):
+                raise
+            typed += f"\n{line}"
+
+
+def _ask(kind: PasswordKind, new: bool) -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.buffer.readline(MAX_CHARACTERS).decode("utf-8-sig", "replace")
     label = f"New {kind.name}" if new else kind.name
-    if sys.stdin.isatty():
-        # A zone is printed on the document, and too long to type unseen.
-        hidden = kind is not PasswordKind.MRZ
-        typed = click.prompt(label, hide_input=hidden, confirmation_prompt=new, err=True)
-    else:
-        typed = sys.stdin.buffer.readline(MAX_CHARACTERS).decode("utf-8-sig", "replace")
-        if not typed:
-            raise InputError(f"The {kind.name} is missing. Give it as an option, or on stdin.")
-    return Password.parse(kind, typed)
+    # A zone is printed on the document, and too long to type unseen.
+    hidden = kind is not PasswordKind.MRZ
+    return str(click.prompt(label, hide_input=hidden, confirmation_prompt=new, err=True))
 
 
 def with_password(function: Callable[..., None]) -> Callable[..., Any]:
