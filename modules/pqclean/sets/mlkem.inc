@@ -102,6 +102,9 @@ static void generate(void *block, const uint8_t *seed, const uint8_t *hide_seed)
     struct ephemeral_key *key = block;
 
     keygen(key->hidden, key->secret_key, seed);
+    if (hide_seed == NULL) {
+        return;
+    }
     for (size_t i = 0; i < KYBER_K; i++) {
         cpq_kemeleon_encode(key->hidden + i * ENCODED_BYTES,
                             key->secret_key + PUBLIC_KEY_OFFSET + i * PACKED_BYTES,

@@ -35,11 +35,13 @@ class Image:
             ]
             table = elf.get_section_by_name(".symtab")
             assert isinstance(table, SymbolTableSection)
-            self._functions: list[tuple[int, str]] = sorted(
-                (symbol["st_value"] & ~1, symbol.name)
-                for symbol in table.iter_symbols()
-                if symbol["st_info"]["type"] == "STT_FUNC"
-            )
+            symbols = list(table.iter_symbols())
+        self.sizes: dict[str, int] = {symbol.name: symbol["st_size"] for symbol in symbols}
+        self._functions: list[tuple[int, str]] = sorted(
+            (symbol["st_value"] & ~1, symbol.name)
+            for symbol in symbols
+            if symbol["st_info"]["type"] == "STT_FUNC"
+        )
 
     def function_at(self, address: int) -> tuple[int, str]:
         """The start and name of the function that holds an address."""

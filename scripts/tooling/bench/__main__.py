@@ -1,0 +1,91 @@
+"""Measures the cryptography on emulated Cortex-M cores."""
+
+import argparse
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+from rich.console import Console
+from rich.progress import track
+
+from tooling import ToolError
+from tooling.bench import report
+from tooling.bench.case import choose, find_cases
+from tooling.bench.measure import Row, measure
+
+# Wider than any table, so that no figure is ever cut short.
+WIDTH = 250
+
+
+def parse(arguments: list[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    add = parser.add_argument
+    add("--scheme", action="append", default=[], metavar="NAME", help="only this; may be repeated")
+    add("--board", choices=("m4", "m3"), help="only this core")
+    add("--impl", choices=("cortexpq", "pqclean", "mbedtls"), help="only this implementation")
+    add("--slow", action="store_true", help="also the schemes that take minutes")
+    add("--profile", action="store_true", help="add each operation's cost by function")
+    add("--json", action="store_true", help="print a list of rows in place of the table")
+    add("--variants", action="store_true", help="with --json: also other builds and operations")
+    return parser.parse_args(arguments)
+
+
+def collect(options: argparse.Namespace) -> list[Row]:
+    cases = find_cases()
+    chosen = choose(cases, options.scheme, options.slow)
+    jobs = [
+        (cases.index(case), board)
+        for case in chosen
+        for board in case.boards
+        if options.board in (None, board)
+        and options.impl in (None, case.impl)
+        and not (case.variant and options.json and not options.variants)
+    ]
+    if not jobs:
+        raise ToolError("nothing is measured for that scheme, board and implementation")
+    left_out = dict.fromkeys(case.scheme for case in cases if case not in chosen)
+    if left_out and not options.scheme:
+        print(f"Left out without --slow: {', '.join(left_out)}", file=sys.stderr)
+
+    console = Console(stderr=True)
+    pool = ProcessPoolExecutor(min(len(jobs), os.cpu_count() or 1))
+    try:
+        done = track(
+            pool.map(_measure_job, jobs),
+            "Measuring",
+            total=len(jobs),
+            console=console,
+            transient=True,
+            disable=not console.is_terminal,
+        )
+        rows = [row for rows in done for row in rows]
+    finally:
+        pool.shutdown(cancel_futures=True)
+    schemes = [case.scheme for case in cases]
+    return sorted(rows, key=lambda row: (schemes.index(row.scheme), row.board != "m4"))
+
+
+def _measure_job(job: tuple[int, str]) -> list[Row]:
+    """Takes a case by its number, because its closures cannot be sent to another process."""
+    return measure(find_cases()[job[0]], job[1])
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = parse(arguments)
+    try:
+        rows = collect(options)
+        if options.json:
+            print(report.as_json(rows, options.variants, options.profile))
+        else:
+            profiles = report.profile_tables(rows) if options.profile else ()
+            Console(width=WIDTH).print(*profiles, report.results_table(rows))
+    except ToolError as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

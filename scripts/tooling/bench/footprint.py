@@ -1,0 +1,75 @@
+"""The memory that a case needs besides its stack."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tooling.emulator import Emulator
+
+ARENA = "port_mbedtls_arena"
+
+_CPU = {
+    "m3": ["-mcpu=cortex-m3"],
+    "m4": ["-mcpu=cortex-m4", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"],
+}
+_PAINT = b"\xc5"
+_FIRST_HEADER_BYTES = 32
+
+
+@dataclass(frozen=True)
+class Footprint:
+    flash: int
+    static_ram: int
+    """Without Mbed TLS's arena."""
+
+
+class Lookups(dict[str, int]):
+    """A symbol table that remembers which names were asked for."""
+
+    def __init__(self, symbols: dict[str, int]) -> None:
+        super().__init__(symbols)
+        self.asked: set[str] = set()
+
+    def __getitem__(self, name: str) -> int:
+        self.asked.add(name)
+        return super().__getitem__(name)
+
+
+def link_alone(emulator: Emulator, roots: Iterable[str]) -> Footprint:
+    """Links the image's libraries again, keeping only what `roots` reach, libc included."""
+    folder = emulator.image.parent
+    glue = folder.glob("CMakeFiles/probe.dir/**/tests/probe/*.obj")
+    with tempfile.TemporaryDirectory() as scratch:
+        linked = Path(scratch, "alone.elf")
+        subprocess.run(
+            [
+                *("arm-none-eabi-gcc", "-mthumb", *_CPU[emulator.core], "-nostartfiles"),
+                *("-Wl,--gc-sections,--entry=0,--unresolved-symbols=ignore-all", "-o", linked),
+                *(f"-Wl,--undefined={root}" for root in roots),
+                *sorted(glue),
+                *("-Wl,--start-group", *sorted(folder.glob("*/*.a")), "-Wl,--end-group"),
+            ],
+            check=True,
+        )
+        sizes = subprocess.check_output(["arm-none-eabi-size", linked], text=True)
+        has_arena = ARENA in subprocess.check_output(["arm-none-eabi-nm", linked], text=True)
+    text, data, bss = map(int, sizes.splitlines()[1].split()[:3])
+    return Footprint(text + data, data + bss - (emulator.layout.sizes[ARENA] if has_arena else 0))
+
+
+def paint_arena(emulator: Emulator) -> None:
+    """Call this right after a reset, when all of the arena but its first header is unused."""
+    if ARENA in emulator.symbols:
+        free = emulator.layout.sizes[ARENA] - _FIRST_HEADER_BYTES
+        emulator.write(emulator.symbols.get(ARENA, 0) + _FIRST_HEADER_BYTES, _PAINT * free)
+
+
+def arena_peak(emulator: Emulator) -> int:
+    """How large an arena the calls since paint_arena() needed, headers and gaps included."""
+    if ARENA not in emulator.symbols:
+        return 0
+    arena = emulator.read(emulator.symbols.get(ARENA, 0), emulator.layout.sizes[ARENA])
+    used = len(arena.rstrip(_PAINT))
+    return used if used > _FIRST_HEADER_BYTES else 0
