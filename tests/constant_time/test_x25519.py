@@ -1,0 +1,58 @@
+"""X25519 and Elligator 2: no timing leak, and nothing left on the stack."""
+
+import pytest
+
+from constant_time import assert_constant_time, secret_source
+from tooling.build import suite_config
+from tooling.emulator import Emulator
+from tooling.probe import Out
+
+PLAIN = suite_config("x25519")
+PROTECTED = suite_config("x25519_protected")
+PORTABLE = PROTECTED | {"CORTEXPQ_ASM_THUMB2": False}
+
+ARM_BUILDS = [
+    *(pytest.param(board, PLAIN, id=f"{board}-plain") for board in ("m3", "m4")),
+    *(pytest.param(board, PROTECTED, id=f"{board}-protected") for board in ("m3", "m4")),
+    pytest.param("m3", PORTABLE, id="m3-portable", marks=pytest.mark.long),
+]
+VALGRIND_BUILDS = [
+    pytest.param("valgrind", PROTECTED, id="valgrind-protected"),
+    pytest.param("valgrind", PLAIN, id="valgrind-plain", marks=pytest.mark.long),
+]
+
+
+def elligator(target, secret):
+    return target.call("cpq_elligator25519", Out(32), secret(32))
+
+
+def x25519(target, secret):
+    return target.call("cpq_x25519", Out(32), secret(32), secret(32), secret(49))
+
+
+@pytest.mark.parametrize(("board", "config"), ARM_BUILDS + VALGRIND_BUILDS)
+def test_constant_time(board, config):
+    def scenario(target, secret):
+        elligator(target, secret)
+        x25519(target, secret)
+
+    assert_constant_time(board, config, scenario)
+
+
+def test_the_portable_field_has_no_long_multiply_on_the_m3():
+    def scenario(target, secret):
+        target.call("cpq_x25519_ladder_step", secret(8 * 32), secret(1)[0] & 1)
+
+    assert_constant_time("m3", PORTABLE, scenario)
+
+
+@pytest.mark.parametrize("operation", [elligator, x25519])
+@pytest.mark.parametrize(("board", "config"), ARM_BUILDS)
+def test_the_stack_keeps_nothing_secret(board, config, operation):
+    with Emulator.start(board, config) as emulator:
+        bottom, top = emulator.symbols["stack_bottom"], emulator.symbols["stack_top"]
+        stacks = set()
+        for run in (0, 3):
+            operation(emulator, secret_source(run))
+            stacks.add(emulator.read(bottom, top - bottom))
+    assert len(stacks) == 1
