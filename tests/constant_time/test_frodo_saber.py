@@ -1,0 +1,64 @@
+import struct
+
+import pytest
+
+from constant_time import BOARDS, assert_constant_time, kem_scenario
+from tooling.build import suite_config
+from tooling.probe import Out, Secret
+
+CONFIG = suite_config("frodo_saber")
+
+
+def long(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("name", [long("lightsaber"), "saber", long("firesaber")])
+def test_saber(board, name):
+    assert_constant_time(board, CONFIG, kem_scenario(f"cpq_{name}"), runs=3)
+
+
+@pytest.mark.parametrize(
+    ("board", "name"),
+    [
+        ("valgrind", "frodo640aes"),
+        long("valgrind", "frodo640shake"),
+        long("valgrind", "frodo976aes"),
+        long("valgrind", "frodo976shake"),
+        long("valgrind", "frodo1344aes"),
+        long("valgrind", "frodo1344shake"),
+        long("m3", "frodo640aes"),
+        long("m4", "frodo640aes"),
+    ],
+)
+def test_frodo(board, name):
+    assert_constant_time(board, CONFIG, kem_scenario(f"cpq_{name}"), runs=2)
+
+
+@pytest.mark.parametrize("board", ["m3", "m4"])
+@pytest.mark.parametrize(("level", "matrix"), [(640, "aes"), long(976, "shake"), long(1344, "aes")])
+def test_frodo_with_a_small_matrix(board, level, matrix):
+    """A full-size trace takes minutes. The same machine code runs here with n = 16."""
+    n = 16
+    room = 1024  # more than any key, ciphertext or scratch of that size
+
+    def scenario(target, secret):
+        _, *rest = target.read_words(target.symbols[f"cpq_frodo_level{level}"], 6)
+        small_level = target.buffer(struct.pack("<6I", n, *rest))
+        expander = target.symbols[f"cpq_frodo_expand_{matrix}"]
+        wide = target.buffer(room)
+        frodo = target.buffer(struct.pack("<3I", small_level.address, expander, wide.address))
+
+        def call(function, *arguments):
+            return target.call(function, *arguments, frodo).outputs
+
+        seed = secret(80)
+        public_key, secret_key = call("cpq_frodo_keygen", Out(room), Out(room), seed)
+        ciphertext, _ = call("cpq_frodo_encaps", Out(room), Out(32), Secret(public_key), secret(32))
+        ciphertext = bytes([ciphertext[0] ^ (secret(1)[0] & 1)]) + ciphertext[1:]
+        call("cpq_frodo_decaps", Out(32), ciphertext, Secret(secret_key))
+        (key,) = call("cpq_frodo_generate_ephemeral", Out(room), seed)
+        call("cpq_frodo_decaps_ephemeral", Out(32), ciphertext, Secret(key))
+
+    assert_constant_time(board, CONFIG, scenario)
