@@ -21,12 +21,8 @@ SABERS = ["lightsaber", "saber", "firesaber"]
 FRODOS = [f"frodo{n}{matrix}" for n in (640, 976, 1344) for matrix in ("shake", "aes")]
 
 
-def fits(board, name):
-    return board != "m3" or name in SABERS or "640" in name
-
-
 def cases(quick_frodos):
-    """Every set on every board that holds it. FrodoKEM is slow, so most of it is `long`."""
+    """Every set on every board. FrodoKEM is slow, so most of it is `long`."""
     return [
         pytest.param(
             board,
@@ -34,7 +30,6 @@ def cases(quick_frodos):
             marks=[] if name in SABERS or (board, name) in quick_frodos else [pytest.mark.long],
         )
         for board, name in itertools.product(BOARDS, SABERS + FRODOS)
-        if fits(board, name)
     ]
 
 
@@ -143,7 +138,7 @@ def test_the_whole_published_file(vectors, kem, name):
     [
         [*itertools.product(["m4"], [*SABERS, "frodo640aes", "frodo1344shake"])],
         pytest.param(
-            [run for run in itertools.product(BOARDS, SABERS * 50 + FRODOS) if fits(*run)],
+            [*itertools.product(BOARDS, SABERS * 50 + FRODOS)],
             marks=pytest.mark.long,
         ),
     ],
