@@ -41,15 +41,16 @@ def link_alone(emulator: Emulator, roots: Iterable[str]) -> Footprint:
     """Links the image's libraries again, keeping only what `roots` reach, libc included."""
     folder = emulator.image.parent
     glue = folder.glob("CMakeFiles/probe.dir/**/tests/probe/*.obj")
+    libraries = sorted(map(str, folder.glob("*/*.a")))
     with tempfile.TemporaryDirectory() as scratch:
         linked = Path(scratch, "alone.elf")
         subprocess.run(
             [
                 *("arm-none-eabi-gcc", "-mthumb", *_CPU[emulator.core], "-nostartfiles"),
-                *("-Wl,--gc-sections,--entry=0,--unresolved-symbols=ignore-all", "-o", linked),
+                *("-Wl,--gc-sections,--entry=0,--unresolved-symbols=ignore-all", f"-o{linked}"),
                 *(f"-Wl,--undefined={root}" for root in roots),
                 *sorted(glue),
-                *("-Wl,--start-group", *sorted(folder.glob("*/*.a")), "-Wl,--end-group"),
+                *("-Wl,--start-group", *libraries, "-Wl,--end-group"),
             ],
             check=True,
         )

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import unicorn
-from unicorn.unicorn_py3.unicorn import Uc, UcError, uc_hook_h, uclib
+from unicorn.unicorn_py3.unicorn import Uc, UcError, uclib
 
 _WHEEL = Path(unicorn.__file__).parent
 EVERYWHERE = (1, 0)
@@ -20,11 +20,10 @@ def load(source: Path) -> ctypes.CDLL:
     """Compiles a file of hooks against the very library that the Python binding has loaded."""
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "hooks.so")
+        flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+        wheel = [f"-isystem{_WHEEL}/include", f"{_WHEEL}/lib/libunicorn.so.2"]
         subprocess.run(
-            ["cc", "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", library, source]
-            + ["-isystem", _WHEEL / "include", _WHEEL / "lib/libunicorn.so.2"]
-            + [f"-Wl,-rpath,{_WHEEL / 'lib'}"],
-            check=True,
+            ["cc", *flags, "-o", library, source, *wheel, f"-Wl,-rpath,{_WHEEL}/lib"], check=True
         )
         return ctypes.CDLL(str(library))
 
@@ -41,7 +40,7 @@ def hooked(
 
     Code that was translated earlier does not see the hook: call Emulator.retranslate() next.
     """
-    handle = uc_hook_h()
+    handle = ctypes.c_size_t()
     status = uclib.uc_hook_add(
         engine._uch, ctypes.byref(handle), kind, function, ctypes.byref(state), *addresses
     )
