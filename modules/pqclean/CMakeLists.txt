@@ -28,7 +28,7 @@ target_include_directories(pqclean SYSTEM PRIVATE ${PQCLEAN_SOURCE_DIR})
 target_sources(pqclean PRIVATE src/random.c src/sponge.c src/tape.c)
 
 # Adds one parameter set if its switch is on. `family` names the wrapper in sets/, `folder` is
-# PQClean's, and `ram_kb` covers the keys, a ciphertext and the stack of the hungriest operation.
+# PQClean's, and `ram_kb` covers the keys, a ciphertext and the deepest stack, with a little over.
 function(pqclean_add_set name family folder ram_kb)
   string(TOUPPER ${name} NAME)
   if(NOT CONFIG_PQCLEAN_${NAME})

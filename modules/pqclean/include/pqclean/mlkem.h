@@ -1,7 +1,7 @@
 /*
  * PQClean's ML-KEM (FIPS 203). Seeds are d || z and m. encaps() and decaps() make the standard's
- * key checks each time, and write nothing if one fails. With a NULL `hide_seed`, generate() does not
- * hide the key, for a caller that only measures the KEM.
+ * key checks each time, and write nothing if one fails. With a NULL `hide_seed`, generate() does
+ * not hide the key, for a caller that only measures the KEM.
  */
 #ifndef PQCLEAN_MLKEM_H
 #define PQCLEAN_MLKEM_H
