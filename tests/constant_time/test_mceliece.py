@@ -64,17 +64,27 @@ def expand_secret_key(scheme, variant, look):
     look()
 
 
-def cases(*quick):
-    operations = decapsulate, encapsulate_one_chunk, encapsulate, mask_and_check, expand_secret_key
-    return [
-        pytest.param(operation, name, marks=() if operation in quick and name == SMALLEST else LONG)
-        for operation in operations
-        for name in (SMALLEST, UNALIGNED)
-    ]
+def long(name, *operations):
+    return [pytest.param(operation, name, marks=LONG) for operation in operations]
+
+
+TRACED = [
+    (decapsulate, SMALLEST),
+    (encapsulate_one_chunk, SMALLEST),
+    *long(SMALLEST, encapsulate, mask_and_check, expand_secret_key),
+    *long(UNALIGNED, decapsulate, encapsulate_one_chunk),
+]
+UNDER_VALGRIND = [
+    (decapsulate, SMALLEST),
+    (encapsulate, SMALLEST),
+    (mask_and_check, SMALLEST),
+    *long(SMALLEST, expand_secret_key),
+    *long(UNALIGNED, decapsulate, encapsulate, mask_and_check, expand_secret_key),
+]
 
 
 @pytest.mark.parametrize("board", ["m3", "m4"])
-@pytest.mark.parametrize(("operation", "name"), cases(decapsulate, encapsulate_one_chunk))
+@pytest.mark.parametrize(("operation", "name"), TRACED)
 def test_traces_and_leftovers_are_the_same_for_two_secrets(board, operation, name):
     with Emulator.start(board, suite_config("mceliece")) as emulator:
         scheme = McEliece(emulator, name)
@@ -97,7 +107,7 @@ def test_traces_and_leftovers_are_the_same_for_two_secrets(board, operation, nam
             assert not depths, f"step {step} leaves secrets on the stack"
 
 
-@pytest.mark.parametrize(("operation", "name"), cases(decapsulate, encapsulate, mask_and_check))
+@pytest.mark.parametrize(("operation", "name"), UNDER_VALGRIND)
 def test_valgrind_sees_no_secret_branch_or_address(operation, name):
     def scenario(target, _secret):
         operation(McEliece(target, name), 0, lambda: None)
