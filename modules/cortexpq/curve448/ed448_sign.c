@@ -187,6 +187,7 @@ bool cpq_ed448_sign(uint8_t signature[CPQ_ED448_SIGNATURE_BYTES],
     cpq_wipe(&key, sizeof key);
     cpq_wipe(&hash, sizeof hash);
     cpq_wipe(nonce, sizeof nonce);
+    cpq_wipe(challenge, sizeof challenge);
     cpq_curve448_wipe_stack();
     return true;
 }
