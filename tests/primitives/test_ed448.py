@@ -1,4 +1,5 @@
 import random
+import subprocess
 
 import pytest
 from cryptography.exceptions import InvalidSignature
@@ -6,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed4
 
 from primitives import curve448_model as model
 from primitives.curve448_model import RANDOM_BYTES, L, P, decode, encode, encode_point
-from tooling.build import suite_config
+from tooling.build import build, suite_config
 from tooling.probe import Out, Probe
 
 VERIFIER_BYTES = 512
@@ -150,3 +151,13 @@ def test_constants_are_as_derived(probe):
     # The isogeny from Edwards448 takes B to u = y^2 / x^2 = 5.
     assert y * y % P == 5 * x * x % P
     assert constant("quarter_of_five") == model.ladder(pow(4, -1, L), 5)
+
+
+def test_the_verifier_links_without_the_signer(tmp_path):
+    (library,) = build("m3", suite_config("curve448"), "probe").parent.glob("*/libcortexpq.a")
+    linked = tmp_path / "verifier.elf"
+    options = ["-mcpu=cortex-m3", "-mthumb", "-nostartfiles", "-Wl,--entry=cpq_ed448_verify"]
+    subprocess.run(["arm-none-eabi-gcc", *options, library, "-o", linked], check=True)
+    symbols = subprocess.check_output(["arm-none-eabi-nm", linked], text=True).split()
+    assert "cpq_ed448_verify_finish" in symbols
+    assert not {"cpq_ed448_sign", "cpq_ladder448"} & set(symbols)

@@ -1,6 +1,8 @@
 /* The field's basic operations in C. With H = 2^224, they reduce by H^2 = H + 1. */
 #include "field448.h"
 
+#include <cortexpq/secret.h>
+
 #include <string.h>
 
 #define HALF (WORDS448 / 2)
@@ -70,7 +72,8 @@ static void reduce(struct field448 *out, const uint32_t product[2 * WORDS448])
         carry >>= 32;
     }
     for (size_t i = 0; i < HALF; i++) {
-        carry += (uint64_t)product[HALF + i] + q2[i] + q3[i] + q3[i];
+        /* If it sees the doubling, GCC makes it a long multiply. */
+        carry += (uint64_t)product[HALF + i] + q2[i] + q3[i] + cpq_opaque(q3[i]);
         out->word[HALF + i] = (uint32_t)carry;
         carry >>= 32;
     }

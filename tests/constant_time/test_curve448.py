@@ -1,0 +1,85 @@
+"""X448, its Elligator 2 and Ed448's signer: no timing leak, and nothing left on the stack."""
+
+import re
+import subprocess
+
+import pytest
+
+from constant_time import BOARDS, assert_constant_time, secret_source
+from primitives.curve448_model import RANDOM_BYTES
+from tooling import ROOT
+from tooling.build import build, suite_config
+from tooling.emulator import Emulator
+from tooling.probe import Out
+
+PROTECTED = suite_config("curve448")
+UNPROTECTED = PROTECTED | {
+    "CORTEXPQ_CURVE448_SCALAR_BLINDING": False,
+    "CORTEXPQ_CURVE448_POINT_RANDOMISATION": False,
+}
+
+
+def elligator(target, secret):
+    target.call("cpq_elligator448", Out(56), secret(56))
+
+
+def x448(target, secret):
+    target.call("cpq_x448", Out(56), secret(56), secret(56), secret(RANDOM_BYTES))
+
+
+def keygen(target, secret):
+    target.call("cpq_ed448_keygen", Out(57), Out(114), secret(57), secret(RANDOM_BYTES))
+
+
+def sign(target, secret):
+    texts = secret(20), 20, b"context", 7
+    target.call("cpq_ed448_sign", Out(114), secret(114), *texts, secret(RANDOM_BYTES))
+
+
+OPERATIONS = [elligator, x448, keygen, sign]
+
+
+@pytest.mark.parametrize(
+    ("board", "operation"),
+    [
+        *((board, elligator) for board in BOARDS),
+        ("valgrind", x448),
+        ("valgrind", sign),
+        ("m4", x448),
+    ],
+)
+def test_constant_time(board, operation):
+    assert_constant_time(board, PROTECTED, operation, runs=2)
+
+
+@pytest.mark.parametrize("level", ["-Os", "-O2", pytest.param("-O3", marks=pytest.mark.long)])
+def test_the_compiler_makes_no_long_multiply_or_division_for_the_m3(level):
+    module = ROOT / "modules/cortexpq"
+    settings = build("m3", PROTECTED, "probe").with_name("autoconf.h")
+    options = ["-mcpu=cortex-m3", "-mthumb", level, "-imacros", settings, "-I", module / "include"]
+    for source in module.glob("curve448/*.c"):
+        command = ["arm-none-eabi-gcc", *options, "-S", "-o-", source]
+        assembly = subprocess.check_output(command, text=True)
+        assert not re.findall(r"\b(?:[us](?:mull|mlal|div)|__aeabi_\w*(?:mul|div))", assembly), (
+            source
+        )
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("config", [PROTECTED, UNPROTECTED], ids=["protected", "unprotected"])
+@pytest.mark.parametrize("board", BOARDS)
+def test_constant_time_for_more_secrets(board, config, operation):
+    assert_constant_time(board, config, operation, runs=8)
+
+
+@pytest.mark.parametrize("board", ["m3", "m4"])
+def test_the_stack_keeps_nothing_secret(board):
+    with Emulator.start(board, PROTECTED) as emulator:
+        bottom, top = emulator.symbols["stack_bottom"], emulator.symbols["stack_top"]
+        for operation in OPERATIONS:
+            stacks = set()
+            for run in (0, 3):
+                operation(emulator, secret_source(run))
+                stacks.add(emulator.read(bottom, top - bottom))
+            assert len(stacks) == 1, operation.__name__
