@@ -19,11 +19,11 @@ static uint32_t sub_word(uint32_t word)
     for (unsigned j = 0; j < 4; j++) {
         word ^= (slices[j] & 0x11111111) << j;
     }
-    cpq_wipe(slices, sizeof slices);
     return word;
 }
 
-void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
+__attribute__((noinline)) static void expand(struct cpq_aes *state, const uint8_t *key,
+                                             size_t key_bytes)
 {
     const size_t key_words = key_bytes == 32 ? 8 : 4;
     uint32_t *words = state->round_keys;
@@ -52,4 +52,18 @@ void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
     for (size_t round = 0; round <= state->rounds; round++) {
         cpq_aes_transpose(&words[4 * round]);
     }
+}
+
+/* Covers the frames of `expand` and its callees, whose saved registers hold words of the key. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+    uint32_t frames[40];
+
+    cpq_wipe(frames, sizeof frames);
+}
+
+void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
+{
+    expand(state, key, key_bytes);
+    wipe_stack();
 }
