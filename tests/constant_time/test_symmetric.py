@@ -1,0 +1,66 @@
+"""Keccak, SHA-1, SHA-2 and AES: no timing leak, and nothing that the assembly leaves behind."""
+
+import pytest
+
+from constant_time import BOARDS, assert_constant_time, secret_source
+from tooling.build import suite_config
+from tooling.emulator import Emulator
+from tooling.probe import Out
+
+CONFIG = suite_config("symmetric")
+STATE_BYTES = 256  # enough for any of them
+
+# Each scenario yields after every call that handles a secret.
+
+
+def keccak(target, secret):
+    state = target.buffer(STATE_BYTES)
+    target.call("cpq_shake128_init", state)
+    for length in (3, 200):
+        yield target.call("cpq_keccak_absorb", state, secret(length), length)
+    for length in (5, 200):
+        yield target.call("cpq_keccak_squeeze", Out(length), length, state)
+
+
+def sha(name, target, secret):
+    state = target.buffer(STATE_BYTES)
+    target.call(f"cpq_{name}_init", state)
+    for length in (3, 376):
+        yield target.call(f"cpq_{name}_update", state, secret(length), length)
+    yield target.call(f"cpq_{name}_final", Out(64), state)
+
+
+def aes(target, secret):
+    state = target.buffer(STATE_BYTES)
+    for length in (16, 32):
+        yield target.call("cpq_aes_init", state, secret(length), length)
+        yield target.call("cpq_aes_encrypt", Out(16), secret(16), state)
+        yield target.call("cpq_aes_decrypt", Out(16), secret(16), state)
+
+
+SCENARIOS = {
+    "keccak": keccak,
+    "sha1": lambda target, secret: sha("sha1", target, secret),
+    "sha256": lambda target, secret: sha("sha256", target, secret),
+    "sha512": lambda target, secret: sha("sha512", target, secret),
+    "aes": aes,
+}
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_constant_time(board, name):
+    assert_constant_time(board, CONFIG, lambda *both: list(SCENARIOS[name](*both)))
+
+
+@pytest.mark.parametrize("board", ["m3", "m4"])
+@pytest.mark.parametrize("name", ["keccak", "sha256", "aes"])
+def test_the_stack_left_behind_is_the_same_for_two_secrets(board, name):
+    with Emulator.start(board, CONFIG) as emulator:
+
+        def stacks(run):
+            emulator.reset()
+            calls = SCENARIOS[name](emulator, secret_source(run))
+            return [emulator.read(emulator.symbols["stack_top"] - 1024, 1024) for _ in calls]
+
+        assert stacks(0) == stacks(3)
