@@ -35,6 +35,12 @@ foreach(library pakem pqclean cortexpq mbedTLS)
   endif()
 endforeach()
 
+if(CONFIG_PAKEM)
+  add_image(card ${CONFIG_PAKEM_STACK_BYTES} common/card_main.c common/flash_file.c
+            ${CARD_PORT_SOURCES})
+  target_link_libraries(card ${libraries} -Wl,--gc-sections)
+endif()
+
 # The probe keeps every function, so that Python can call any of them by name.
 file(GLOB probe_glue CONFIGURE_DEPENDS ${ROOT}/tests/probe/*.c)
 add_image(probe ${CONFIG_PORT_PROBE_STACK_BYTES} common/probe_main.c ${probe_glue})

@@ -1,10 +1,13 @@
 import json
 import os
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tooling.card import RunningCard
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,3 +27,12 @@ def vectors():
     if not (folder and Path(folder).is_dir()):
         pytest.skip("PAKEM_VECTORS names no folder of known-answer files")
     return cache(lambda name: json.loads((Path(folder) / f"{name}.json").read_text()))
+
+
+@pytest.fixture
+def start_card():
+    """Starts cards, with RunningCard's arguments, that stop when the test ends."""
+    with ExitStack() as cards:
+        yield lambda board="host", config=None, **options: cards.enter_context(
+            RunningCard(board, config, **options)
+        )

@@ -22,6 +22,7 @@ bool platform_seek(int file, size_t offset);
 
 bool platform_random(void *out, size_t length);
 uint64_t platform_microseconds(void);
+void platform_sleep(uint32_t milliseconds);
 void platform_print(const char *text);
 _Noreturn void platform_exit(int status);
 

@@ -51,6 +51,14 @@ uint64_t platform_microseconds(void)
     return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
+void platform_sleep(uint32_t milliseconds)
+{
+    struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+
+    while (nanosleep(&left, &left) != 0) {
+    }
+}
+
 void platform_print(const char *text)
 {
     (void)fputs(text, stderr);

@@ -101,6 +101,14 @@ uint64_t platform_microseconds(void)
     return nanoseconds / 1000;
 }
 
+void platform_sleep(uint32_t milliseconds)
+{
+    uint64_t end = platform_microseconds() + (uint64_t)milliseconds * 1000;
+
+    while (platform_microseconds() < end) {
+    }
+}
+
 void platform_print(const char *text)
 {
     call(SYS_WRITE0, text);

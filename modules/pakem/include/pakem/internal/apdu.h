@@ -1,0 +1,69 @@
+/* ISO 7816-4's commands and status words. */
+#ifndef PAKEM_INTERNAL_APDU_H
+#define PAKEM_INTERNAL_APDU_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum pakem_status {
+    PAKEM_SW_OK = 0x9000,
+    PAKEM_SW_MORE_DATA = 0x6100,
+    PAKEM_SW_END_OF_FILE = 0x6282,
+    PAKEM_SW_WRONG_PASSWORD = 0x6300,
+    PAKEM_SW_TRIES_LEFT = 0x63C0,
+    PAKEM_SW_STORAGE_FAILED = 0x6581,
+    PAKEM_SW_WRONG_LENGTH = 0x6700,
+    PAKEM_SW_CHAIN_UNFINISHED = 0x6883,
+    PAKEM_SW_ACCESS_DENIED = 0x6982,
+    PAKEM_SW_BLOCKED = 0x6983,
+    PAKEM_SW_NOT_NOW = 0x6985,
+    PAKEM_SW_NO_CURRENT_FILE = 0x6986,
+    PAKEM_SW_PROTECTION_MISSING = 0x6987,
+    PAKEM_SW_PROTECTION_WRONG = 0x6988,
+    PAKEM_SW_BAD_DATA = 0x6A80,
+    PAKEM_SW_NO_FILE = 0x6A82,
+    PAKEM_SW_NO_ROOM = 0x6A84,
+    PAKEM_SW_WRONG_PARAMETERS = 0x6A86,
+    PAKEM_SW_UNKNOWN_REFERENCE = 0x6A88,
+    PAKEM_SW_FILE_EXISTS = 0x6A89,
+    PAKEM_SW_PAST_THE_END = 0x6B00,
+    PAKEM_SW_UNKNOWN_INSTRUCTION = 0x6D00,
+    PAKEM_SW_UNKNOWN_CLASS = 0x6E00,
+    PAKEM_SW_CARD_FAILED = 0x6F00,
+};
+
+#define PAKEM_CLASS_PROTECTED   0x0C
+#define PAKEM_CLASS_CHAINED     0x10
+#define PAKEM_CLASS_PROPRIETARY 0x80
+
+#define PAKEM_INS_GENERAL_AUTHENTICATE 0x86
+#define PAKEM_INS_GET_RESPONSE         0xC0
+
+struct pakem_command {
+    uint8_t cla;
+    uint8_t ins;
+    uint8_t p1;
+    uint8_t p2;
+    uint8_t *data;
+    size_t length;
+    /* Zero without an Le field. */
+    size_t le;
+    /* The field was all zeros, which asks for whatever fits. */
+    bool le_is_open;
+    bool extended;
+};
+
+/* `data` has room for PAKEM_MESSAGE_BYTES. */
+struct pakem_response {
+    uint8_t *data;
+    size_t length;
+};
+
+/* False if the lengths fit none of the standard's seven cases. */
+bool pakem_apdu_parse(struct pakem_command *command, uint8_t *apdu, size_t length);
+
+/* From a field of one or two bytes. */
+void pakem_apdu_set_le(struct pakem_command *command, const uint8_t *field, size_t length);
+
+#endif

@@ -1,0 +1,54 @@
+/* The protocol's Ext, Exp and TH, over HKDF-SHA-256 or SHAKE. */
+#ifndef PAKEM_INTERNAL_KDF_H
+#define PAKEM_INTERNAL_KDF_H
+
+#include <cortexpq/keccak.h>
+#include <pakem/internal/crypto.h>
+
+enum pakem_kdf_kind {
+    PAKEM_KDF_SHA256,
+    PAKEM_KDF_SHAKE128,
+    PAKEM_KDF_SHAKE256,
+};
+
+/* Check `error` before any output leaves the card: it keeps the first failure. */
+struct pakem_kdf {
+    enum pakem_kdf_kind kind;
+    uint8_t domain[PAKEM_HASH_BYTES];
+    int error;
+};
+
+struct pakem_extract {
+    enum pakem_kdf_kind kind;
+    union {
+        struct pakem_hmac hmac;
+        struct cpq_keccak shake;
+    };
+};
+
+void pakem_kdf_start(struct pakem_kdf *kdf, uint16_t suite_id);
+
+void pakem_extract_begin(struct pakem_extract *extract, const struct pakem_kdf *kdf,
+                         struct pakem_span salt);
+/* The same, with the domain and `label` as the first input. */
+void pakem_extract_begin_labelled(struct pakem_extract *extract, const struct pakem_kdf *kdf,
+                                  struct pakem_span salt, const char *label);
+/* TH: its fields follow through pakem_extract_field(). The label has at most 16 characters. */
+void pakem_transcript_begin(struct pakem_extract *extract, const struct pakem_kdf *kdf,
+                            const char *label);
+
+void pakem_extract_add(struct pakem_extract *extract, struct pakem_span piece);
+/* Adds lv(field). */
+void pakem_extract_field(struct pakem_extract *extract, struct pakem_span field);
+
+/* Both wipe the state. Abandoning one that is all zeros is harmless. */
+void pakem_extract_finish(uint8_t out[PAKEM_HASH_BYTES], struct pakem_extract *extract,
+                          struct pakem_kdf *kdf);
+void pakem_extract_abandon(struct pakem_extract *extract);
+
+/* Exp(key, label || transcript, length). `transcript` is 32 bytes, or NULL for none. */
+void pakem_expand(uint8_t *out, size_t length, struct pakem_kdf *kdf,
+                  const uint8_t key[PAKEM_HASH_BYTES], const char *label,
+                  const uint8_t *transcript);
+
+#endif

@@ -1,0 +1,47 @@
+/* An open channel: its keys, and what the terminal has proved. All zeros means no channel. */
+#ifndef PAKEM_INTERNAL_SESSION_H
+#define PAKEM_INTERNAL_SESSION_H
+
+#include <pakem/internal/crypto.h>
+
+enum pakem_password {
+    PAKEM_NO_PASSWORD,
+    PAKEM_MRZ,
+    PAKEM_CAN,
+    PAKEM_PIN,
+    PAKEM_PUK,
+};
+
+#define PAKEM_RIGHTS_MAX_BYTES 32
+
+/* The content of the Select command's 7F4C. */
+struct pakem_asked_rights {
+    uint8_t length;
+    uint8_t content[PAKEM_RIGHTS_MAX_BYTES];
+};
+
+#define PAKEM_RIGHT_READ_DG3 0x01
+#define PAKEM_RIGHT_READ_DG4 0x02
+
+struct pakem_session {
+    uint8_t key_bytes;
+    uint8_t encryption_key[32];
+    uint8_t mac_key[32];
+    uint8_t counter[PAKEM_BLOCK_BYTES];
+
+    enum pakem_password password;
+    /* Zero after classical PACE, which gives neither of the next two. */
+    uint16_t suite_id;
+    uint8_t transcript[PAKEM_HASH_BYTES];
+    uint8_t eac_key[PAKEM_HASH_BYTES];
+
+    struct pakem_asked_rights asked_rights;
+    uint8_t granted_rights;
+};
+
+static inline bool pakem_session_is_open(const struct pakem_session *session)
+{
+    return session->key_bytes != 0;
+}
+
+#endif

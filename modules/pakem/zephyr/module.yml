@@ -1,0 +1,7 @@
+name: pakem
+build:
+  cmake: .
+  kconfig: Kconfig
+  depends:
+    - cortexpq
+    - pqclean

@@ -1,0 +1,57 @@
+/* Standard input is a listening socket, as under inetd. Clients are served one after another. */
+#include "link.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <signal.h>
+
+static FILE *client;
+
+void link_open(void)
+{
+    (void)signal(SIGPIPE, SIG_IGN);
+}
+
+void link_send(const uint8_t *bytes, size_t length)
+{
+    if (client == NULL) {
+        return;
+    }
+    (void)fwrite(bytes, 1, length, client);
+    /* One packet for a frame, which a zero ends. */
+    if (length == 1 && bytes[0] == 0) {
+        (void)fflush(client);
+    }
+}
+
+static bool accept_client(void)
+{
+    int connection = accept(STDIN_FILENO, NULL, NULL);
+    int on = 1;
+
+    (void)setsockopt(connection, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+    client = fdopen(connection, "w");
+    return client != NULL;
+}
+
+int link_receive(uint8_t *out, size_t capacity, bool may_wait)
+{
+    if (client == NULL) {
+        return !may_wait || accept_client() ? 0 : -1;
+    }
+    ssize_t count = recv(fileno(client), out, capacity, may_wait ? 0 : MSG_DONTWAIT);
+
+    if (count > 0) {
+        return (int)count;
+    }
+    if (count == 0 || errno != EAGAIN) {
+        (void)fclose(client);
+        client = NULL;
+    }
+    return 0;
+}

@@ -1,0 +1,37 @@
+#include "link.h"
+
+#include "memory.h"
+#include "uart.h"
+
+#define INTERRUPT_ENABLE(number)        REGISTER(0xE000E100 + 4 * ((number) / 32))
+#define INTERRUPT_CLEAR_PENDING(number) REGISTER(0xE000E280 + 4 * ((number) / 32))
+
+static unsigned interrupt;
+
+void link_open(void)
+{
+    interrupt = uart_start();
+    INTERRUPT_ENABLE(interrupt) = 1U << interrupt % 32;
+}
+
+void link_send(const uint8_t *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        uart_put(bytes[i]);
+    }
+}
+
+/* QEMU holds bytes back until the UART has room, so nothing is lost while the card computes. */
+int link_receive(uint8_t *out, size_t capacity, bool may_wait)
+{
+    size_t count = 0;
+
+    INTERRUPT_CLEAR_PENDING(interrupt) = 1U << interrupt % 32;
+    while (count < capacity && uart_get(out + count)) {
+        count++;
+    }
+    if (count == 0 && may_wait) {
+        __asm__ volatile("wfi");
+    }
+    return (int)count;
+}
