@@ -46,6 +46,7 @@ def test_hooks_inside_an_it_block_leave_the_result_alone(emulator, traced):
     def run():
         odd = emulator.call("known_conditional_loads", data, len(data)).value
         assert odd == sum(byte & 1 for byte in data)
+        assert emulator.call("known_condition_across_pages").value == 1
 
     Trace.record(emulator, run) if traced else run()
 

@@ -29,4 +29,12 @@ __attribute__((naked)) void known_conditional_loads(__attribute__((unused)) cons
             "mov r0, r2; bx lr");
 }
 
+/* Gives 1. Its IT block goes on into a page of code that has not been fetched yet. */
+__attribute__((naked)) void known_condition_across_pages(void)
+{
+    __asm__("movs r0, #1; b 1f\n"
+            ".balign 1024; .skip 1022\n"
+            "1: it eq; moveq r0, #0; bx lr");
+}
+
 #endif

@@ -1,6 +1,6 @@
 /*
  * Before a memory hook, Unicorn 2.1.4 stores the state of an unfinished IT block and never clears
- * it, so the next block of code would run under a stale condition. Every memory hook calls this.
+ * it, so the next block of code would run under a stale condition. Every hook on data calls this.
  */
 #ifndef EMULATOR_IT_STATE_H
 #define EMULATOR_IT_STATE_H

@@ -1,12 +1,12 @@
 """A target on Unicorn, with the interface of tooling.probe.Probe."""
 
+import ctypes
 import random
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from unicorn import arm_const as arm
 from unicorn import unicorn_const as uc
@@ -14,6 +14,7 @@ from unicorn.unicorn_py3.unicorn import Uc, UcError
 
 from tooling import ToolError
 from tooling.build import Config, build
+from tooling.emulator import native
 from tooling.emulator.image import Image
 from tooling.emulator.profile import Cost, Profiler
 from tooling.target import MAX_ARGUMENTS, Result, Target
@@ -24,8 +25,11 @@ _MODELS = {"m3": arm.UC_CPU_ARM_CORTEX_M3, "m4": arm.UC_CPU_ARM_CORTEX_M4}
 _REGISTERS = range(arm.UC_ARM_REG_R0, arm.UC_ARM_REG_R12 + 1)
 _PAGE = 4096
 _SYSTEM_CONTROL = 0xE000E000
-_IT_STATE = 0x0600FC00
 _PAINT = bytes.fromhex("7be1a3c5")
+
+
+class _MemoryMap(ctypes.Structure):
+    _fields_ = (("ram_start", ctypes.c_uint32),)
 
 
 @dataclass
@@ -47,9 +51,9 @@ class Emulator(Target):
         self.core = CORES[board]
         self.layout = Image(image)
         self.engine = Uc(uc.UC_ARCH_ARM, uc.UC_MODE_THUMB, _MODELS[self.core])
+        self._hooks = ExitStack()
         self._map_memory()
         self._profiler = Profiler(self.engine, self.layout, self.core)
-        self._hooks = ExitStack()
         self._hooks.enter_context(self._profiler.hooked())
         self._hooks.enter_context(self.watching("platform_random", self._supply_randomness))
         self.reset()
@@ -136,17 +140,11 @@ class Emulator(Target):
         for address, content in flash.items():
             self.write(address, content)
 
-        def fill_tlb(_engine: Uc, address: int, _access: int, entry: Any, _data: None) -> bool:
-            entry.paddr = address
-            entry.perms = uc.UC_PROT_READ | (uc.UC_PROT_EXEC if address < ram else uc.UC_PROT_WRITE)
-            # The same repair as in it_state.h.
-            status = self.engine.reg_read(arm.UC_ARM_REG_CPSR)
-            self.engine.reg_write(arm.UC_ARM_REG_CPSR, status & ~_IT_STATE)
-            return True
-
-        # Otherwise every store looks for code that it might have changed, at ten times the cost.
         self.engine.ctl_set_tlb_mode(uc.UC_TLB_VIRTUAL)
-        self.engine.hook_add(uc.UC_HOOK_TLB_FILL, fill_tlb)
+        pages = native.load(Path(__file__).with_name("pages.c"))
+        self._hooks.enter_context(
+            native.hooked(self.engine, uc.UC_HOOK_TLB_FILL, pages.fill_tlb, _MemoryMap(ram))
+        )
 
     def _supply_randomness(self) -> None:
         """Stands in for platform_random(), with the same bytes after every reset."""
