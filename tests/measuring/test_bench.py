@@ -57,7 +57,7 @@ def test_arena_peak_is_what_mbed_tls_needs():
         result = target.call("probe_mbedtls_x25519", Out(32), random.randbytes(32), b"\x09" * 32)
         return {"scalarmult": result}
 
-    config = {"PORT_MBEDTLS": True}
+    config = {"CORTEXPQ_X25519": True, "PORT_MBEDTLS": True}
     (measured,) = measure(Case("mbedtls", "x25519", config, run, keys=1), "m4")
     assert (
         500 < measured.arena < int(resolve("m4", config).syms["PORT_MBEDTLS_ARENA_BYTES"].str_value)

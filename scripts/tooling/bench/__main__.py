@@ -11,6 +11,7 @@ from rich.progress import track
 from tooling import ToolError
 from tooling.bench import report
 from tooling.bench.case import choose, find_cases
+from tooling.bench.mceliece_paper import paper_tables
 from tooling.bench.measure import Row, measure
 
 # Wider than any table, so that no figure is ever cut short.
@@ -78,7 +79,7 @@ def main(arguments: list[str] | None = None) -> int:
             print(report.as_json(rows, options.variants, options.profile))
         else:
             profiles = report.profile_tables(rows) if options.profile else ()
-            Console(width=WIDTH).print(*profiles, report.results_table(rows))
+            Console(width=WIDTH).print(*profiles, report.results_table(rows), *paper_tables(rows))
     except ToolError as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1

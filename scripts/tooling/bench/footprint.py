@@ -55,9 +55,11 @@ def link_alone(emulator: Emulator, roots: Iterable[str]) -> Footprint:
             check=True,
         )
         sizes = subprocess.check_output(["arm-none-eabi-size", linked], text=True)
-        has_arena = ARENA in subprocess.check_output(["arm-none-eabi-nm", linked], text=True)
-    text, data, bss = map(int, sizes.splitlines()[1].split()[:3])
-    return Footprint(text + data, data + bss - (emulator.layout.sizes[ARENA] if has_arena else 0))
+        listing = subprocess.check_output(["arm-none-eabi-nm", "--size-sort", linked], text=True)
+    text, data = map(int, sizes.splitlines()[1].split()[:2])
+    symbols = (line.split() for line in listing.splitlines())
+    ram = sum(int(size, 16) for size, kind, name in symbols if kind in "bBdD" and name != ARENA)
+    return Footprint(text + data, ram)
 
 
 def paint_arena(emulator: Emulator) -> None:
