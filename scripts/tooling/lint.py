@@ -56,23 +56,24 @@ def main() -> int:
 
 
 @cache
-def everything_on(board: str) -> Path:
+def everything_on(board: str, with_psa: bool) -> Path:
     """A configuration header under which as much code as possible is compiled."""
-    kconfig = resolve(board, {})
+    kconfig = resolve(board, {"PAKEM": True, "PAKEM_CLASSICAL_FROM_PSA": with_psa})
     for _ in range(3):
         for symbol in kconfig.unique_defined_syms:
-            optional = symbol.name.endswith(("VALGRIND", "SMALL_MEMORY"))
+            optional = symbol.name.endswith(("VALGRIND", "SMALL_MEMORY", "FROM_PSA"))
             if 2 in symbol.assignable and not symbol.choice and not optional:
                 symbol.set_value("y")
     LINT_FOLDER.mkdir(parents=True, exist_ok=True)
-    header = LINT_FOLDER / f"{board}.h"
+    header = LINT_FOLDER / f"{board}-{with_psa}.h"
     kconfig.write_autoconf(str(header))
     return header
 
 
 def compiler_flags(file: Path) -> list[str]:
     on_arm = file.parts[:2] == ("ports", "qemu")
-    flags = ["-std=gnu11", "-imacros", str(everything_on("m4" if on_arm else "host"))]
+    header = everything_on("m4" if on_arm else "host", with_psa=file.stem.endswith("_psa"))
+    flags = ["-std=gnu11", "-imacros", str(header)]
     if on_arm:
         flags += ["--target=thumbv7em-none-eabihf", "-isystem", "/usr/include/newlib"]
     ours = [*ROOT.glob("modules/*/include"), ROOT / "tests", ROOT / "ports/common"]

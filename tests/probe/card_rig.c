@@ -1,0 +1,40 @@
+/* A whole card in the probe's memory, for scripts/tooling/rig.py. */
+#ifdef CONFIG_PAKEM
+
+#include "rig.h"
+
+#include <pakem/card.h>
+
+struct rig card_rig;
+struct pakem_card rigged_card;
+
+size_t rigged_card_bytes(void)
+{
+    return sizeof(rigged_card);
+}
+
+void card_rig_build(uint8_t *flash, uint32_t block_bytes, uint32_t block_count,
+                    uint32_t write_bytes, uint8_t *sent, size_t sent_capacity)
+{
+    struct pakem_flash_geometry geometry = {block_bytes, block_count, write_bytes, RIG_ERASED};
+
+    rig_build(&card_rig, flash, geometry, sent, sent_capacity);
+}
+
+void card_rig_script(const uint8_t *bytes, uint32_t length)
+{
+    card_rig.script = bytes;
+    card_rig.controls.script_bytes = length;
+}
+
+void card_rig_repair(void)
+{
+    rig_repair(&card_rig);
+}
+
+int card_rig_start(enum pakem_first_boot first_boot)
+{
+    return pakem_card_start(&rigged_card, &card_rig.port, first_boot);
+}
+
+#endif

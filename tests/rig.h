@@ -1,0 +1,200 @@
+/* A port made of memory, whose randomness, flash and power fail on demand. */
+#ifndef TESTS_RIG_H
+#define TESTS_RIG_H
+
+#include <pakem/port.h>
+
+#include <stdbool.h>
+#include <string.h>
+
+#define RIG_NEVER  UINT32_MAX
+#define RIG_ERASED 0xFF
+
+/* What the fatal write or erase leaves behind. */
+enum rig_fault {
+    RIG_CUT_BEFORE,
+    RIG_CUT_AFTER,
+    RIG_CUT_FIRST_HALF,
+    RIG_CUT_SECOND_HALF,
+    RIG_CUT_SOME_BITS,
+    RIG_REFUSE, /* the power stays on: nothing is written, and the call fails */
+    RIG_LIE,    /* the power stays on: nothing is written, and the call succeeds */
+    RIG_FAULT_COUNT,
+};
+
+/* Words only, so that scripts/tooling/rig.py can read and set them by position. */
+struct rig_controls {
+    uint32_t seed;
+    uint32_t draws;
+    uint32_t failing_draw;
+    uint32_t writes; /* programs and erases */
+    uint32_t failing_write;
+    uint32_t fault;
+    uint32_t is_off;
+    uint32_t erases;
+    uint32_t misuses; /* outside the flash, unaligned, or programmed twice */
+    uint32_t slept_ms;
+    uint32_t sent_bytes;
+    uint32_t script_bytes;
+};
+
+struct rig {
+    struct rig_controls controls;
+    struct pakem_port port;
+    uint8_t *flash;
+    uint8_t *sent;
+    size_t sent_capacity;
+    /* Random bytes come from here first, for `script_bytes`. */
+    const uint8_t *script;
+};
+
+static inline uint8_t rig_noise(struct rig *rig)
+{
+    rig->controls.seed = rig->controls.seed * 1664525U + 1013904223U;
+    return (uint8_t)(rig->controls.seed >> 24);
+}
+
+static inline int rig_random(void *context, uint8_t *out, size_t length)
+{
+    struct rig *rig = context;
+
+    if (rig->controls.draws++ >= rig->controls.failing_draw) {
+        return -1;
+    }
+    for (size_t i = 0; i < length; i++) {
+        out[i] = rig->controls.script_bytes > 0 ? *rig->script++ : rig_noise(rig);
+        rig->controls.script_bytes -= rig->controls.script_bytes > 0;
+    }
+    return 0;
+}
+
+static inline void rig_send(void *context, const uint8_t *bytes, size_t length)
+{
+    struct rig *rig = context;
+
+    if (!rig->controls.is_off && length > 0 &&
+        length <= rig->sent_capacity - rig->controls.sent_bytes) {
+        memcpy(rig->sent + rig->controls.sent_bytes, bytes, length);
+        rig->controls.sent_bytes += length;
+    }
+}
+
+/* Time passes only in sleep. */
+static inline uint64_t rig_microseconds(void *context)
+{
+    return (uint64_t)((struct rig *)context)->controls.slept_ms * 1000;
+}
+
+static inline void rig_sleep(void *context, uint32_t milliseconds)
+{
+    ((struct rig *)context)->controls.slept_ms += milliseconds;
+}
+
+static inline void rig_show(void *context, const char *text)
+{
+    (void)context;
+    (void)text;
+}
+
+static inline bool rig_can_reach(struct rig *rig, uint32_t offset, size_t length)
+{
+    uint32_t size = rig->port.flash.block_bytes * rig->port.flash.block_count;
+    bool is_inside = offset <= size && length <= size - offset;
+
+    rig->controls.misuses += !is_inside;
+    return is_inside && !rig->controls.is_off;
+}
+
+static inline int rig_read(void *context, uint32_t offset, uint8_t *out, size_t length)
+{
+    struct rig *rig = context;
+
+    if (!rig_can_reach(rig, offset, length)) {
+        return -1;
+    }
+    memcpy(out, rig->flash + offset, length);
+    return 0;
+}
+
+/* Erases if `bytes` is NULL. */
+static inline int rig_change(struct rig *rig, uint32_t offset, const uint8_t *bytes, size_t length)
+{
+    uint8_t *cells = rig->flash + offset;
+
+    if (rig->controls.writes++ != rig->controls.failing_write) {
+        if (bytes == NULL) {
+            memset(cells, rig->port.flash.erased_value, length);
+        } else {
+            memcpy(cells, bytes, length);
+        }
+        return 0;
+    }
+    enum rig_fault fault = rig->controls.fault;
+
+    for (size_t i = 0; i < length; i++) {
+        bool is_reached = fault == RIG_CUT_AFTER ||
+                          fault == (i < length / 2 ? RIG_CUT_FIRST_HALF : RIG_CUT_SECOND_HALF);
+        uint8_t bits = fault == RIG_CUT_SOME_BITS ? rig_noise(rig) : 0xFF * is_reached;
+        uint8_t wanted = bytes == NULL ? rig->port.flash.erased_value : bytes[i];
+
+        cells[i] ^= (cells[i] ^ wanted) & bits;
+    }
+    rig->controls.is_off = fault < RIG_REFUSE;
+    return fault == RIG_LIE ? 0 : -1;
+}
+
+static inline int rig_program(void *context, uint32_t offset, const uint8_t *bytes, size_t length)
+{
+    struct rig *rig = context;
+    uint8_t programmed = 0;
+
+    if (!rig_can_reach(rig, offset, length)) {
+        return -1;
+    }
+    for (size_t i = 0; i < length; i++) {
+        programmed |= rig->flash[offset + i] ^ rig->port.flash.erased_value;
+    }
+    if (programmed != 0 || (offset | length) % rig->port.flash.write_bytes != 0) {
+        rig->controls.misuses++;
+        return -1;
+    }
+    return rig_change(rig, offset, bytes, length);
+}
+
+static inline int rig_erase(void *context, uint32_t block)
+{
+    struct rig *rig = context;
+    uint32_t size = rig->port.flash.block_bytes;
+
+    if (!rig_can_reach(rig, block * size, size)) {
+        return -1;
+    }
+    rig->controls.erases++;
+    return rig_change(rig, block * size, NULL, size);
+}
+
+/* Turns the power back on and takes the faults away. The flash stays as it is. */
+static inline void rig_repair(struct rig *rig)
+{
+    rig->controls.failing_draw = RIG_NEVER;
+    rig->controls.failing_write = RIG_NEVER;
+    rig->controls.is_off = false;
+    rig->controls.sent_bytes = 0;
+}
+
+/* Erases `flash`, which has the geometry's size. What the card sends collects in `sent`. */
+static inline void rig_build(struct rig *rig, uint8_t *flash, struct pakem_flash_geometry geometry,
+                             uint8_t *sent, size_t sent_capacity)
+{
+    *rig = (struct rig){
+        .port = {rig, rig_send, rig_random, rig_microseconds, rig_sleep, rig_show, NULL, rig_read,
+                 rig_program, rig_erase, geometry},
+        .flash = flash,
+        .sent = sent,
+        .sent_capacity = sent_capacity,
+    };
+    memset(flash, geometry.erased_value, (size_t)geometry.block_bytes * geometry.block_count);
+    rig_repair(rig);
+}
+
+#endif
