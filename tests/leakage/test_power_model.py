@@ -19,8 +19,8 @@ def emulator():
 
 
 def recorder_for(emulator, code, arguments, skipped=0):
-    """Puts the code in the place of a function that is long enough."""
-    address = emulator.symbols["cpq_field448_mul_core"] & ~1
+    """Puts the code over a function's, with its first four bytes at the end of a 1 KB page."""
+    address = (emulator.symbols["cpq_field448_mul_core"] | 1023) - 3
     emulator.write(address, bytes.fromhex(code + RETURN))
     call = list_instructions(emulator, address, arguments)
     return closing(Recorder(emulator, Window.cut(emulator, call, range(skipped, len(call)))))
@@ -59,6 +59,12 @@ def test_a_load_in_an_it_block_leaves_no_stale_condition(emulator):
     code, arguments = "894204bf02680123ffe700290724", (b"\x03" + bytes(3), 1)
     with recorder_for(emulator, code, arguments) as recorder:
         assert recorder.record(arguments, audit=True)[0].tolist() == [2, 1, 3]
+
+
+def test_an_it_block_keeps_its_condition_across_pages(emulator):
+    # cmp r1, #0; itt eq; moveq r2, #1; moveq r3, #1; movs r4, #7
+    with recorder_for(emulator, "002904bf012201230724", (0, 1)) as recorder:
+        assert recorder.record((0, 1), audit=True)[0].tolist() == [3]
 
 
 def test_a_branch_on_the_inputs_is_an_error(emulator):

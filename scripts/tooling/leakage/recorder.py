@@ -110,9 +110,10 @@ class _Board:
             core.reg_write(register, value)
         core.emu_start(function | 1, self.return_address)
 
-    def _map_page(self, core: Uc, address: int, _access: int, page: uc_tlb_entry, _: None) -> bool:
-        # The repair that emulator/it_state.h explains.
-        core.reg_write(arm.UC_ARM_REG_CPSR, core.reg_read(arm.UC_ARM_REG_CPSR) & ~_IT_STATE)
+    def _map_page(self, core: Uc, address: int, access: int, page: uc_tlb_entry, _: None) -> bool:
+        # The repair that emulator/it_state.h explains. On a fetch the state is not stale.
+        if access != uc.UC_MEM_FETCH:
+            core.reg_write(arm.UC_ARM_REG_CPSR, core.reg_read(arm.UC_ARM_REG_CPSR) & ~_IT_STATE)
         for start, permissions, content in self._memory:
             if start <= address < start + len(content):
                 page.paddr, page.perms = address, permissions
