@@ -4,6 +4,7 @@
 static PyMethodDef *const areas[] = {
     native_curve_methods,
     native_kem_methods,
+    native_mceliece_methods,
     native_secret_methods,
 };
 

@@ -11,6 +11,7 @@
 
 extern PyMethodDef native_curve_methods[];
 extern PyMethodDef native_kem_methods[];
+extern PyMethodDef native_mceliece_methods[];
 extern PyMethodDef native_secret_methods[];
 
 /* Raises ValueError and returns false unless an argument has the expected length. */
