@@ -7,6 +7,8 @@
 #define MBEDTLS_CIPHER_C
 #define MBEDTLS_AES_ROM_TABLES
 #define MBEDTLS_ECP_NIST_OPTIM
+/* Its own default, and the bignum multiplication that a fair comparison needs. */
+#define MBEDTLS_HAVE_ASM
 
 #define MBEDTLS_PLATFORM_C
 #define MBEDTLS_PLATFORM_MEMORY

@@ -66,6 +66,7 @@ class Rig:
     misuses = Control(8)
     slept_ms = Control(9)
     sent_bytes = Control(10)
+    script_bytes = Control(11)
 
     def __init__(self, target: Target, geometry: Geometry = STM32L4, blank: bool = False) -> None:
         self.target = target

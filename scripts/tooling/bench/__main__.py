@@ -44,8 +44,8 @@ def collect(options: argparse.Namespace) -> list[Row]:
     ]
     if not jobs:
         raise ToolError("nothing is measured for that scheme, board and implementation")
-    left_out = dict.fromkeys(case.scheme for case in cases if case not in chosen)
-    if left_out and not options.scheme:
+    left_out = dict.fromkeys(case.scheme for case in cases if case.slow)
+    if not (options.scheme or options.slow):
         print(f"Left out without --slow: {', '.join(left_out)}", file=sys.stderr)
 
     console = Console(stderr=True)

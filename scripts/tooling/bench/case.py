@@ -6,9 +6,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from pakem.suites import DEFAULT_SUITE
 from tooling import ToolError
 from tooling.build import Config
 from tooling.target import Result, Target
+
+
+class Conversation(list[Result]):
+    """The calls that served a terminal, and the bytes that crossed the link both ways."""
+
+    wire_bytes = 0
+
 
 Measured = Mapping[str, Result | Sequence[Result]]
 """Each operation's call, or its several calls: their work adds up, and the deepest stack counts."""
@@ -21,6 +29,8 @@ class Goal:
     instructions: int | None = None
     cycles: int | None = None
     stack: int | None = None
+    flash: int | None = None
+    ram_in_all: int | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,10 @@ class Case:
     """By board and operation."""
     slow: bool = False
     """Takes minutes, so it runs only when its scheme is named, or with --slow."""
+    by_name_only: bool = False
+    """One of many alike, so it runs only when its scheme is named."""
+    whole_card: bool = False
+    """Flash and RAM are those of the card's own image."""
 
 
 def find_cases() -> list[Case]:
@@ -58,12 +72,14 @@ def choose(cases: Sequence[Case], schemes: Sequence[str], slow: bool) -> list[Ca
     def plain(name: str) -> str:
         return "".join(filter(str.isalnum, name.lower()))
 
-    known = {plain(case.scheme): case.scheme for case in cases}
+    known = {plain(case.scheme) for case in cases}
     for scheme in schemes:
         if plain(scheme) not in known:
+            names = dict.fromkeys(case.scheme for case in cases if not case.whole_card)
             raise ToolError(
-                f"no scheme is named {scheme!r}. Choose from {', '.join(known.values())}"
+                f"no scheme is named {scheme!r}. Choose from {', '.join(names)}, "
+                f"or name a suite, such as {DEFAULT_SUITE.name}"
             )
     if schemes:
         return [case for case in cases if plain(case.scheme) in map(plain, schemes)]
-    return [case for case in cases if slow or not case.slow]
+    return [case for case in cases if (slow or not case.slow) and not case.by_name_only]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tooling.emulator import Emulator
+from tooling.emulator.image import Image
 
 ARENA = "port_mbedtls_arena"
 
@@ -23,6 +24,8 @@ class Footprint:
     flash: int
     static_ram: int
     """Without Mbed TLS's arena."""
+    ram_in_all: int = 0
+    """Of a whole image: static RAM, and the room set aside for the stack and the arena."""
 
 
 class Lookups(dict[str, int]):
@@ -60,6 +63,14 @@ def link_alone(emulator: Emulator, roots: Iterable[str]) -> Footprint:
     symbols = (line.split() for line in listing.splitlines())
     ram = sum(int(size, 16) for size, kind, name in symbols if kind in "bBdD" and name != ARENA)
     return Footprint(text + data, ram)
+
+
+def of_image(path: Path) -> Footprint:
+    image = Image(path)
+    symbols = image.addresses
+    in_all = symbols["free_ram_start"] - symbols["stack_bottom"]
+    static = symbols["free_ram_start"] - symbols["stack_top"] - image.sizes.get(ARENA, 0)
+    return Footprint(sum(map(len, image.flash.values())), static, in_all)
 
 
 def paint_arena(emulator: Emulator) -> None:

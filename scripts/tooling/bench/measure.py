@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from tooling.bench import footprint
-from tooling.bench.case import Case, Goal
+from tooling.bench.case import Case, Conversation, Goal
+from tooling.build import build
 from tooling.emulator import Cost, Emulator, Estimate
 from tooling.probe import Probe
 from tooling.target import Result, Target
@@ -28,6 +29,9 @@ class Row:
     """This and the next two are for all of the case's operations together."""
     arena: int
     flash: int
+    ram_in_all: int
+    """This and the next are zero but for a whole card."""
+    wire_bytes: int
     goal: Goal
     profile: dict[str, Cost]
 
@@ -39,7 +43,10 @@ def measure(case: Case, board: str) -> list[Row]:
         footprint.paint_arena(emulator)
         emulator.symbols = lookups = footprint.Lookups(emulator.symbols)
         estimated = _run_keys(case, emulator)
-        size = footprint.link_alone(emulator, sorted(lookups.asked))
+        if case.whole_card:
+            size = footprint.of_image(build(board, case.config, "card"))
+        else:
+            size = footprint.link_alone(emulator, sorted(lookups.asked))
         arena = footprint.arena_peak(emulator)
 
     rows = []
@@ -59,6 +66,8 @@ def measure(case: Case, board: str) -> list[Row]:
                 static_ram=size.static_ram,
                 arena=arena,
                 flash=size.flash,
+                ram_in_all=size.ram_in_all,
+                wire_bytes=round(calls.wire_bytes / case.keys),
                 goal=case.goals.get((board, op), Goal()),
                 profile=_mean_profile(estimates, case.keys),
             )
@@ -66,12 +75,14 @@ def measure(case: Case, board: str) -> list[Row]:
     return rows
 
 
-def _run_keys(case: Case, target: Target) -> dict[str, list[Result]]:
-    calls: dict[str, list[Result]] = defaultdict(list)
+def _run_keys(case: Case, target: Target) -> dict[str, Conversation]:
+    calls: dict[str, Conversation] = defaultdict(Conversation)
     for key in range(case.keys):
         # The seed leaves out the implementation, so that rivals get the same keys.
         for op, results in case.run(target, Random(f"{case.scheme} {key}")).items():
             calls[op] += [results] if isinstance(results, Result) else results
+            if isinstance(results, Conversation):
+                calls[op].wire_bytes += results.wire_bytes
     return calls
 
 

@@ -20,7 +20,8 @@ PROFILE_LINES = 15
 METHOD = (
     "Emulated, not measured on a board. Instructions and stack: QEMU. Cycles: an estimate without "
     "flash wait states. Memory is in bytes; RAM, arena and flash are for a scheme's operations "
-    "together. A goal stands beside its figure: ≤ if met, > if missed."
+    "together, and for a suite they are the whole card's. A goal stands beside its figure: ≤ if "
+    "met, > if missed."
 )
 
 
@@ -43,10 +44,17 @@ def as_json(rows: Sequence[Row], variants: bool, profile: bool) -> str:
 
 
 def results_table(rows: Sequence[Row]) -> Table:
-    figures = ("instructions", "cycles (est.)", "stack", "RAM", "arena", "flash")
+    figures = ["instructions", "cycles (est.)", "stack", "RAM", "arena", "flash"]
+    has_cards = any(row.ram_in_all for row in rows)
+    if has_cards:
+        figures += ["RAM in all", "wire"]
     table = _table(("scheme", "board", "impl", "op"), figures)
     table.caption = METHOD
     for row in rows:
+        of_card = (
+            _beside_goal(row.ram_in_all, row.goal.ram_in_all) if row.ram_in_all else "",
+            f"{row.wire_bytes:,}" if row.wire_bytes else "",
+        )
         table.add_row(
             row.scheme,
             row.board,
@@ -55,7 +63,9 @@ def results_table(rows: Sequence[Row]) -> Table:
             _beside_goal(row.instructions, row.goal.instructions),
             _beside_goal(row.cycles_estimated, row.goal.cycles),
             _beside_goal(row.stack, row.goal.stack),
-            *(f"{size:,}" for size in (row.static_ram, row.arena, row.flash)),
+            *(f"{size:,}" for size in (row.static_ram, row.arena)),
+            _beside_goal(row.flash, row.goal.flash),
+            *(of_card if has_cards else ()),
         )
     return table
 

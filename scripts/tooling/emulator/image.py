@@ -37,6 +37,7 @@ class Image:
             assert isinstance(table, SymbolTableSection)
             symbols = list(table.iter_symbols())
         self.sizes: dict[str, int] = {symbol.name: symbol["st_size"] for symbol in symbols}
+        self.addresses: dict[str, int] = {symbol.name: symbol["st_value"] for symbol in symbols}
         self._functions: list[tuple[int, str]] = sorted(
             (symbol["st_value"] & ~1, symbol.name)
             for symbol in symbols
