@@ -80,3 +80,13 @@ class AlteredError(PakemError):
 class UnknownIssuerError(PakemError):
     kind = "unknown-issuer"
     exit_status = 11
+
+
+class CloneError(PakemError):
+    """The files may be genuine, but this is not the chip that they were issued to."""
+
+    kind = "clone"
+    exit_status = 12
+
+    def __init__(self, evidence: str) -> None:
+        super().__init__(f"The chip is a clone; do not accept it. {evidence}")

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from pakem import lds, pki
+from pakem import chip_key, eac_issuing, lds, pki
 from pakem.apdu import PROPRIETARY, Command, Instruction
 from pakem.card import Card, Deadline
-from pakem.card_status import CardStatus, LifeCycle
+from pakem.card_status import CardStatus, Feature, LifeCycle
+from pakem.cvc import Certificate
 from pakem.errors import InputError, RefusedError
 from pakem.files import (
     COM,
@@ -27,30 +28,59 @@ _FILE_ALIGNMENT = 32
 
 
 def issue(
-    card: Card, profile: Profile, signer: pki.Signer, progress: Progress = no_progress
+    card: Card,
+    profile: Profile,
+    signer: pki.Signer,
+    progress: Progress = no_progress,
+    *,
+    cvca: Certificate | None = None,
+    make_mceliece_key: eac_issuing.MakeMcElieceKey | None = None,
 ) -> dict[File, bytes]:
-    """Writes the document, locks the card for good, and returns the files."""
-    files = write_document(card, profile, signer, progress)
+    """Writes the document, locks the card for good, and returns the files.
+
+    With `cvca` the card has extended access control, and makes its own key for that.
+    """
+    if cvca:
+        eac_issuing.check_anchor(cvca)
+    elif make_mceliece_key:
+        raise InputError("A McEliece key serves chip authentication, which needs a CVCA.")
+    files = write_document(card, profile, signer, progress, with_eac=cvca is not None)
+    if cvca:
+        eac_issuing.install(card, cvca, files[SOD], signer, make_mceliece_key)
     lock(card)
     return files
 
 
 def write_document(
-    card: Card, profile: Profile, signer: pki.Signer, progress: Progress = no_progress
+    card: Card,
+    profile: Profile,
+    signer: pki.Signer,
+    progress: Progress = no_progress,
+    *,
+    with_eac: bool = False,
 ) -> dict[File, bytes]:
-    """Everything but the lock. What cannot succeed is refused before anything is written."""
+    """The files and passwords. What cannot succeed is refused before anything is written."""
     if missing := [kind.name for kind in CHOSEN_PASSWORDS if kind not in profile.passwords]:
         raise InputError(f"The profile has no {missing[0]}.")
     status = blank_status(card)
-    files = build_files(profile, read_card_access(card), signer)
+    infos = read_card_access(card)
+    if with_eac and Feature.EAC not in status.features:
+        raise RefusedError("The card was built without CONFIG_PAKEM_EAC, so it can take no CVCA.")
+    files = build_files(profile, chip_key.announce(infos) if with_eac else infos, signer)
     _check_room(files, status.capacity)
+    write_files(card, files, profile, progress)
+    return files
 
+
+def write_files(
+    card: Card, files: Mapping[File, bytes], profile: Profile, progress: Progress = no_progress
+) -> None:
+    """Empties a blank card, and gives it these files and the profile's passwords."""
     card.transmit(Command(PROPRIETARY, Instruction.BEGIN_ISSUING)).expect_ok("begin issuing")
     for file, content in files.items():
         write_file(card, file, content, progress)
     mrz = Password(PasswordKind.MRZ, profile.zone.information.encode("ascii"))
     _set_passwords(card, [mrz, *profile.passwords.values()])
-    return files
 
 
 def blank_status(card: Card) -> CardStatus:
@@ -63,7 +93,8 @@ def blank_status(card: Card) -> CardStatus:
     return status
 
 
-def build_files(profile: Profile, card_access: bytes, signer: pki.Signer) -> dict[File, bytes]:
+def build_files(profile: Profile, infos: bytes, signer: pki.Signer) -> dict[File, bytes]:
+    """`infos` is what DG14 signs: EF.CardAccess, and any further security infos."""
     if not pki.may_sign_documents(signer.certificate):
         raise InputError("This certificate may not sign documents. Give a document signer's.")
     if not pki.is_current(signer.certificate):
@@ -71,7 +102,7 @@ def build_files(profile: Profile, card_access: bytes, signer: pki.Signer) -> dic
     groups = {DG1: lds.encode_dg1(profile.zone), DG2: lds.encode_dg2(profile.portrait)}
     if profile.dg3:
         groups[DG3] = profile.dg3
-    groups[DG14] = lds.encode_dg14(card_access)
+    groups[DG14] = lds.encode_dg14(infos)
     return {COM: lds.encode_com(groups), **groups, SOD: sign_groups(groups, signer)}
 
 
@@ -94,7 +125,7 @@ def lock(card: Card) -> None:
 
 def _set_passwords(card: Card, passwords: Iterable[Password]) -> None:
     for password in passwords:
-        command = Command(PROPRIETARY, Instruction.PUT_PASSWORD, 0, password.kind, password.secret)
+        command = Command(PROPRIETARY, Instruction.PUT_DATA, 0, password.kind, password.secret)
         card.transmit(command).expect_ok(f"take the {password.kind.name}")
 
 

@@ -5,11 +5,14 @@ from pathlib import Path
 
 import click
 
+from pakem import cv_pki
 from pakem.cli.connection import Connection, with_connection
 from pakem.cli.credentials import obtain
 from pakem.cli.mrz import zone_fields, zone_rows
 from pakem.cli.output import Output, progress_bars, with_output
 from pakem.cli.pki import DEFAULT_FOLDER
+from pakem.cvc import Certificate
+from pakem.eac_issuing import check_anchor
 from pakem.errors import InputError
 from pakem.issuing import issue
 from pakem.pki import load_signer
@@ -26,31 +29,55 @@ from pakem.profile import CHOSEN_PASSWORDS, Profile, load_profile
     show_default=True,
     help="The document signer's certificate, with its .key file beside it.",
 )
+@click.option(
+    "--cvca",
+    "cvca_path",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A CVCA's certificate, which gives the card extended access control.",
+)
 @click.option("--check", is_flag=True, help="Only check the profile and show its zone.")
 @with_output
 @with_connection
 def command(
-    output: Output, connection: Connection, path: Path, signer_path: Path, check: bool
+    output: Output,
+    connection: Connection,
+    path: Path,
+    signer_path: Path,
+    cvca_path: Path | None,
+    check: bool,
 ) -> None:
     """Write a profile to a blank card, and lock the card for good."""
     profile = load_profile(path)
     if profile.name_was_cut:
         output.note("The name is too long for the zone, and is cut short there.")
-    sizes = {} if check else _issue(connection, profile, signer_path)
+    cvca = cv_pki.load_certificates(cvca_path)[0] if cvca_path else None
+    if cvca:
+        check_anchor(cvca)
+    elif profile.dg3:
+        output.note("Without --cvca, no terminal will ever be able to read DG3.")
+    sizes = {} if check else _issue(connection, profile, signer_path, cvca)
     zone = profile.zone
     output.result(
-        {"issued": not check, "holder": zone_fields(zone), "files": sizes},
+        {
+            "issued": not check,
+            "holder": zone_fields(zone),
+            "files": sizes,
+            "cvca": cvca and cvca.holder,
+        },
         [
             *zone_rows(zone),
             *(("Zone", line) for line in zone.lines),
             ("Portrait", f"{profile.portrait.width} x {profile.portrait.height} pixels"),
             ("Files", ", ".join(f"{name} {size:,} bytes" for name, size in sizes.items())),
+            ("CVCA", cvca and cvca.holder),
             ("Card", "not touched" if check else "issued and locked"),
         ],
     )
 
 
-def _issue(connection: Connection, profile: Profile, signer_path: Path) -> dict[str, int]:
+def _issue(
+    connection: Connection, profile: Profile, signer_path: Path, cvca: Certificate | None
+) -> dict[str, int]:
     connection.require_port()
     if not signer_path.exists():
         raise InputError(f"There is no {signer_path}. Run `pakem pki init`, or give --signer.")
@@ -60,5 +87,6 @@ def _issue(connection: Connection, profile: Profile, signer_path: Path) -> dict[
         for kind in CHOSEN_PASSWORDS
     }
     with connection.open() as card, progress_bars() as progress:
-        files = issue(card, dataclasses.replace(profile, passwords=passwords), signer, progress)
+        profile = dataclasses.replace(profile, passwords=passwords)
+        files = issue(card, profile, signer, progress, cvca=cvca)
     return {file.name: len(content) for file, content in files.items()}

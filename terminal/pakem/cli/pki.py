@@ -1,13 +1,14 @@
-"""pakem pki init|signer"""
+"""pakem pki init|signer, and the group that the other kinds of certificate join."""
 
 from pathlib import Path
 
 import click
 
 from pakem import pki
+from pakem.cli import cv_certificates
 from pakem.cli.output import Output, with_output
 
-DEFAULT_FOLDER = Path("pki")
+DEFAULT_FOLDER = cv_certificates.DEFAULT_FOLDER
 
 _algorithm_option = click.option(
     "--algorithm",
@@ -18,7 +19,7 @@ _algorithm_option = click.option(
 )
 
 
-@click.group("pki")
+@click.group("pki", commands=cv_certificates.COMMANDS)
 def command() -> None:
     """Make keys and certificates. Nothing is ever overwritten."""
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from pakem import storage
+from pakem.cli.access_control import AccessControl, with_access_control
 from pakem.cli.connection import Connection, with_connection
 from pakem.cli.credentials import with_password
 from pakem.cli.mrz import zone_fields, zone_rows
@@ -22,6 +23,7 @@ from pakem.suites import Suite
 @click.command("read")
 @with_output
 @with_connection
+@with_access_control
 @with_password
 @click.option(
     "--trust",
@@ -41,6 +43,7 @@ from pakem.suites import Suite
 def command(
     output: Output,
     connection: Connection,
+    access_control: AccessControl,
     password: Password,
     suite: Suite | None,
     trust: tuple[Path, ...],
@@ -54,9 +57,10 @@ def command(
     storage.refuse_existing([portrait_path] if portrait_path else [])
 
     with connection.open() as card:
-        session = authenticate(card, password, suite)
+        session = authenticate(card, password, suite, rights=access_control.request)
         with progress_bars() as progress:
             document = read_document(card, progress)
+            access_control.run(card, session, document, progress)
     verification = verify_document(document, trusted)
     try:
         holder, portrait = document.holder(), document.portrait()
@@ -64,6 +68,7 @@ def command(
         # That a file was altered matters more than that it cannot be parsed.
         verification.raise_if_failed()
         raise
+    eac_fields, eac_rows = access_control.report(document, verification)
     if portrait_path and not portrait:
         output.note("The card has no portrait to save.")
     saved = _save(document, portrait, folder, portrait_path)
@@ -79,6 +84,7 @@ def command(
             "locked": locked,
             "verdict": verification.verdict.value,
             "reason": verification.reason,
+            "eac": eac_fields,
             "saved": [str(path) for path in saved],
         },
         [
@@ -92,6 +98,7 @@ def command(
                 ", ".join(str(path) for path in (folder, portrait and portrait_path) if path),
             ),
             ("Verdict", _verdict_line(verification)),
+            *eac_rows,
         ],
     )
     verification.raise_if_failed()

@@ -1,0 +1,89 @@
+/* Gives a card that is being issued its anchor, its own key, and the issuer's word for that key. */
+#include "steps.h"
+
+#include <cortexpq/secret.h>
+#include <pakem/internal/tlv.h>
+
+#include <string.h>
+
+static bool has(const struct pakem_card *card, unsigned record)
+{
+    return pakem_store_length(&card->store, record) > 0;
+}
+
+int pakem_eac_issue_anchor(struct pakem_card *card, const struct pakem_command *command,
+                           struct pakem_response *response)
+{
+    const struct pakem_anchors none = {.newer = 1};
+    struct pakem_span data = {command->data, command->length};
+    struct pakem_certificate certificate;
+    uint8_t today[PAKEM_DATE_BYTES];
+    int status = pakem_certificate_take(&certificate, &data);
+
+    (void)response;
+    if (status != PAKEM_SW_OK) {
+        return status;
+    }
+    if (!pakem_date_take(today, &data, PAKEM_TAG_FIRST_DAY) || data.length != 0) {
+        return PAKEM_SW_BAD_DATA;
+    }
+    if (pakem_holder_role(&certificate.holder) != PAKEM_ROLE_CVCA) {
+        return PAKEM_SW_WRONG_ROLE;
+    }
+    pakem_signer_from(&card->eac.signer, &certificate);
+    int error = pakem_date_save(&card->store, today);
+
+    if (error == PAKEM_OK) {
+        error = pakem_anchor_add(&card->store, &none, &card->eac.signer);
+    }
+    pakem_eac_forget(card);
+    return error != PAKEM_OK ? error : PAKEM_SW_OK;
+}
+
+int pakem_eac_issue_chip_key(struct pakem_card *card, const struct pakem_command *command,
+                             struct pakem_response *response)
+{
+    uint8_t seed[CPQ_MLKEM_KEYGEN_SEED_BYTES];
+
+    if (!has(card, PAKEM_RECORD_FIRST_ANCHOR) || has(card, PAKEM_RECORD_CHIP_KEY)) {
+        return PAKEM_SW_NOT_NOW;
+    }
+    if (command->length != 0) {
+        return PAKEM_SW_WRONG_LENGTH;
+    }
+    uint8_t *public_key = pakem_tlv_reserve(response, EAC_TAG_CHIP_KEY, EAC_PUBLIC_KEY_BYTES);
+    /* Behind the answer's end, where it is wiped before anything is sent. */
+    uint8_t *record = response->data + response->length;
+    int error = pakem_random(card, seed, sizeof(seed));
+
+    record[0] = PAKEM_EAC_RECORD_VERSION;
+    if (error == PAKEM_OK && EAC_KEM.keygen(public_key, record + 1, seed) != CPQ_OK) {
+        error = PAKEM_ERROR_CRYPTO;
+    }
+    if (error == PAKEM_OK) {
+        error = pakem_store_put(&card->store, PAKEM_RECORD_CHIP_KEY,
+                                PAKEM_SPAN(record, 1 + EAC_SECRET_KEY_BYTES));
+    }
+    cpq_wipe(record, 1 + EAC_SECRET_KEY_BYTES);
+    cpq_wipe(seed, sizeof(seed));
+    return error != PAKEM_OK ? error : PAKEM_SW_OK;
+}
+
+int pakem_eac_issue_signature(struct pakem_card *card, const struct pakem_command *command,
+                              struct pakem_response *response)
+{
+    uint8_t *record = response->data;
+
+    if (!has(card, PAKEM_RECORD_CHIP_KEY)) {
+        return PAKEM_SW_NOT_NOW;
+    }
+    if (command->length == 0 || command->length > EAC_ISSUER_SIGNATURE_MAX_BYTES) {
+        return PAKEM_SW_WRONG_LENGTH;
+    }
+    record[0] = PAKEM_EAC_RECORD_VERSION;
+    memcpy(record + 1, command->data, command->length);
+    int error = pakem_store_put(&card->store, PAKEM_RECORD_CHIP_KEY_SIGNATURE,
+                                PAKEM_SPAN(record, 1 + command->length));
+
+    return error != PAKEM_OK ? error : PAKEM_SW_OK;
+}

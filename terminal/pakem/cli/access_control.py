@@ -1,0 +1,103 @@
+"""The options of `pakem read` for extended access control, and its part of the report."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pakem import chip_key, cv_pki, eac
+from pakem.card import Card
+from pakem.cli.output import Rows
+from pakem.cvc import Rights
+from pakem.document import Document
+from pakem.errors import InputError
+from pakem.files import Progress
+from pakem.handshake import Session
+from pakem.passive import Verdict, Verification
+
+
+@dataclass
+class AccessControl:
+    terminal: cv_pki.Credentials | None
+    asked: Rights
+    access: eac.Access | None = None
+
+    @property
+    def request(self) -> bytes | None:
+        return self.asked.template() if self.terminal else None
+
+    def run(self, card: Card, session: Session, document: Document, progress: Progress) -> None:
+        if self.terminal:
+            self.access = eac.unlock_document(card, session, self.terminal, document, progress)
+
+    def report(
+        self, document: Document, verification: Verification
+    ) -> tuple[dict[str, object] | None, Rows]:
+        if not self.access:
+            unchecked = chip_key.is_announced(document)
+            return None, [("Chip", "not checked. That needs --terminal-cert.")] * unchecked
+        chain, rights = self.access.chain, self.access.rights
+        keys = ["ML-KEM-1024", *(["Classic McEliece"] if self.access.chip_key.mceliece else [])]
+        is_genuine = verification.verdict is Verdict.VERIFIED
+        proof = f"It holds the secret of that {' and '.join(keys)} key."
+        fields: dict[str, object] = {
+            "anchor": chain[0].authority,
+            "chain": [certificate.holder for certificate in chain],
+            "asked": self.asked.names,
+            "granted": rights.names,
+            "chip": "genuine" if is_genuine else "not-verified",
+            "chip_keys": keys,
+        }
+        return fields, [
+            *(
+                ("Certificate", f"accepted: {each.holder}, {each.role.label}, by {each.authority}")
+                for each in chain
+            ),
+            ("Terminal", f"authenticated with {chain[-1].algorithm.name}"),
+            ("Rights", f"{rights.label} (asked for: {self.asked.label})"),
+            ("Chip key", "signed together with these files, by their signer"),
+            (
+                "Chip",
+                f"genuine. {proof}"
+                if is_genuine
+                else f"not verified, as the files are not. {proof}",
+            ),
+        ]
+
+
+def with_access_control(function: Callable[..., None]) -> Callable[..., Any]:
+    """Adds --terminal-cert and its kin, and passes `access_control`, with its files checked."""
+
+    @click.option(
+        "--terminal-cert",
+        multiple=True,
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Run extended access control with this certificate or chain. May be repeated.",
+    )
+    @click.option(
+        "--terminal-key",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="The terminal's private key. Default: the .key file beside its certificate.",
+    )
+    @click.option("--rights", metavar="LIST", help="What to ask for: dg3,dg4 (default) or fewer.")
+    @functools.wraps(function)
+    def wrapper(
+        *arguments: Any,
+        terminal_cert: tuple[Path, ...],
+        terminal_key: Path | None,
+        rights: str | None,
+        **options: Any,
+    ) -> None:
+        terminal = None
+        if terminal_cert:
+            terminal = cv_pki.load(terminal_cert, terminal_key)
+            eac.check_terminal(terminal)
+        elif terminal_key or rights is not None:
+            raise InputError("--terminal-key and --rights need --terminal-cert.")
+        asked = Rights.ALL if rights is None else Rights.parse(rights)
+        function(*arguments, access_control=AccessControl(terminal, asked), **options)
+
+    return wrapper
