@@ -180,6 +180,8 @@ class _Job:
             case Operation.INIT:
                 if request.payload != bytes([parameters.number]):
                     raise ProtocolError(f"The card began a key that is not {parameters.name}.")
+                if self.attempt == MAX_ATTEMPTS:
+                    raise ProtocolError(f"The card began more than {MAX_ATTEMPTS} attempts.")
                 self.attempt += 1
                 payload = server.init(parameters)
             case Operation.RETRIEVE_KEY:

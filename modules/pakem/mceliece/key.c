@@ -3,7 +3,9 @@
 
 #include <cortexpq/secret.h>
 
-#define KEY_RECORD PAKEM_RECORD_FIRST_MCELIECE
+#define KEY_RECORD     PAKEM_RECORD_FIRST_MCELIECE
+#define RECORD_VERSION 1
+#define SECRET_OFFSET  offsetof(struct pakem_mceliece_key, secret)
 
 const struct cpq_mceliece *pakem_mceliece_set(uint8_t number)
 {
@@ -32,7 +34,7 @@ const struct cpq_mceliece *pakem_mceliece_set(uint8_t number)
 
 static size_t record_length(const struct cpq_mceliece *set)
 {
-    return PAKEM_MCELIECE_ID_BYTES + set->secret_key_bytes;
+    return SECRET_OFFSET + set->secret_key_bytes;
 }
 
 bool pakem_mceliece_key_fits(const struct pakem_store *store, const struct cpq_mceliece *set)
@@ -52,8 +54,9 @@ bool pakem_mceliece_key_fits(const struct pakem_store *store, const struct cpq_m
 
 int pakem_mceliece_save_key(struct pakem_card *card)
 {
-    const struct pakem_mceliece *job = &card->mceliece;
+    struct pakem_mceliece *job = &card->mceliece;
 
+    job->key.version = RECORD_VERSION;
     return pakem_store_replace_secret(
         &card->store, KEY_RECORD, PAKEM_SPAN((const uint8_t *)&job->key, record_length(job->set)));
 }
@@ -65,7 +68,13 @@ bool pakem_mceliece_has_key(const struct pakem_card *card)
 
 int pakem_mceliece_key_id(uint8_t id[PAKEM_MCELIECE_ID_BYTES], const struct pakem_card *card)
 {
-    return pakem_store_read(&card->store, KEY_RECORD, 0, id, PAKEM_MCELIECE_ID_BYTES);
+    uint8_t version = 0;
+    int error = pakem_store_read(&card->store, KEY_RECORD, 0, &version, 1);
+
+    if (error != PAKEM_OK || version != RECORD_VERSION) {
+        return error != PAKEM_OK ? error : PAKEM_ERROR_VERSION;
+    }
+    return pakem_store_read(&card->store, KEY_RECORD, 1, id, PAKEM_MCELIECE_ID_BYTES);
 }
 
 static int load_and_decapsulate(uint8_t *shared, struct pakem_card *card,
@@ -86,7 +95,7 @@ static int load_and_decapsulate(uint8_t *shared, struct pakem_card *card,
     if (ciphertext.length != set->ciphertext_bytes) {
         return PAKEM_SW_WRONG_LENGTH;
     }
-    error = pakem_store_read(&card->store, KEY_RECORD, sizeof(key->id), key->secret,
+    error = pakem_store_read(&card->store, KEY_RECORD, SECRET_OFFSET, key->secret,
                              set->secret_key_bytes);
     if (error != PAKEM_OK) {
         return error;
