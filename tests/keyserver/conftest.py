@@ -1,0 +1,47 @@
+import pytest
+
+from pakem import mceliece_card
+from pakem.key_server import KeyServer
+from pakem.key_store import KeyStore
+from tooling.probe import Probe
+from tooling.rig import Rig
+
+from .bench import CONFIG, SMALLEST, Bench, good_attempt
+
+
+@pytest.fixture(scope="module")
+def probe():
+    with Probe.start("host", CONFIG) as started:
+        yield started
+
+
+@pytest.fixture
+def store(tmp_path):
+    return KeyStore(tmp_path / "keys")
+
+
+@pytest.fixture
+def blank(probe):
+    rig = Rig(probe, blank=True)
+    yield rig
+    rig.close()
+
+
+@pytest.fixture(scope="module")
+def first_generation(probe, tmp_path_factory):
+    rig, store = Rig(probe, blank=True), KeyStore(tmp_path_factory.mktemp("keys"))
+    rig.script_random(good_attempt(SMALLEST))
+    made = mceliece_card.generate(rig.connect(), KeyServer(store), SMALLEST)
+    flash = rig.flash.read()
+    rig.close()
+    return flash, store.find(made.key)
+
+
+@pytest.fixture
+def bench(first_generation, blank, store):
+    """A blank card that already has a key, which is in `store` too."""
+    flash, key = first_generation
+    blank.flash.write(flash)
+    blank.power_on()
+    store.add(key)
+    return Bench(blank, store, key)

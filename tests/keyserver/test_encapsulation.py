@@ -1,0 +1,109 @@
+"""The card's encapsulation and decapsulation, and who may ask for them."""
+
+import hashlib
+
+import pytest
+
+import pakem
+from pakem import issuing, mceliece_card, pki
+from pakem.errors import InputError, RefusedError
+from pakem.key_server import KeyServer
+from pakem.mceliece import KeyId, PublicKey, exported_secret
+from pakem.mceliece_card import Function, send
+from pakem.passwords import Password, PasswordKind
+from pakem.profile import load_profile
+from pakem.status import Status
+from tooling import ROOT
+from tooling.kem import Kem
+from tooling.probe import Probe
+
+from .bench import SMALLEST, assert_holds, flipped, good_attempt, lying, patterned_key, swapping
+
+SEED = hashlib.sha256(b"errors").digest()
+
+
+def test_the_card_encapsulates_to_a_strangers_key_as_the_terminal_would(blank, store):
+    key = patterned_key()
+    store.add(key)
+    blank.script_random(SEED)
+    result = mceliece_card.encapsulate(blank.connect(), KeyServer(store), key.id)
+    ciphertext, shared = key.encapsulate(lambda _: SEED)
+    assert result == (ciphertext, exported_secret(shared))
+    assert shared not in blank.ram.read()
+
+
+def test_keys_and_ciphertexts_interoperate_with_pqclean(bench):
+    card, server = bench.rig.connect(), KeyServer(bench.store)
+    with Probe.start("host", {"PQCLEAN": True, "PQCLEAN_MCELIECE348864": True}) as probe:
+        theirs = Kem(probe, "pqclean_mceliece348864")
+        seed = hashlib.shake_256(b"tape").digest(theirs.encaps_seed_bytes)
+        ciphertext, shared = theirs.encaps(bench.key.data, seed)
+        assert mceliece_card.decapsulate(card, ciphertext) == exported_secret(shared)
+
+        public_key, secret_key = theirs.keygen(good_attempt(SMALLEST)[:32])
+        assert public_key == bench.key.data
+        assert secret_key in bench.rig.flash.read()
+        key = PublicKey.from_bytes(public_key)
+        ciphertext, secret = mceliece_card.encapsulate(card, server, key.id)
+        assert exported_secret(theirs.decaps(ciphertext, secret_key)) == secret
+
+        wrong = flipped(ciphertext, 5)
+        rejected = exported_secret(theirs.decaps(wrong, secret_key))
+        assert mceliece_card.decapsulate(card, wrong) == rejected != secret
+
+
+def test_a_server_that_alters_or_reorders_chunks(bench):
+    for server, chunk in ((lying(bench.store, 84, 9), 84), (swapping(bench.store, 7, 0), 0)):
+        with pytest.raises(RefusedError, match=f"chunk {chunk} is not the key's. It has sent no"):
+            mceliece_card.encapsulate(bench.rig.connect(), server, bench.key.id)
+    bench.assert_untouched()
+
+
+def test_a_server_that_serves_another_key(bench):
+    class Substituting(KeyServer):
+        def retrieve_key(self, key_id):
+            return super().retrieve_key(bench.key.id)
+
+    with pytest.raises(RefusedError, match="list of chunks is not the key's"):
+        mceliece_card.encapsulate(
+            bench.rig.connect(), Substituting(bench.store), patterned_key().id
+        )
+
+
+def test_a_server_without_the_key(bench):
+    card = bench.rig.connect()
+    with pytest.raises(InputError, match=f"no key {'00' * 32} in"):
+        mceliece_card.encapsulate(card, KeyServer(bench.store), KeyId(SMALLEST, bytes(32)))
+    assert send(card, Function.POLL).status == Status.NOT_NOW
+
+
+def test_failing_randomness(bench):
+    bench.rig.failing_draw = bench.rig.draws
+    with pytest.raises(RefusedError, match="6F00"):
+        mceliece_card.encapsulate(bench.rig.connect(), KeyServer(bench.store), bench.key.id)
+
+
+def test_an_issued_card_serves_only_its_holder_and_does_not_name_its_key(bench):
+    card, server = bench.rig.connect(), KeyServer(bench.store)
+    profile = load_profile(ROOT / "examples/profile.toml")
+    signer = pki.create_signer(pki.create_csca("UT", "Utopia CSCA"), "Utopia Document Signer")
+    issuing.write_document(card, profile, signer)
+    key = bench.store.find(bench.generate(card=card).key)
+    issuing.lock(card)
+    mrz = Password(PasswordKind.MRZ, profile.zone.information.encode())
+
+    for password in (None, mrz, *profile.passwords.values()):
+        card = bench.rig.connect()
+        if password:
+            pakem.authenticate(card, password)
+        assert mceliece_card.describe(card).key is None
+        assert send(card, Function.GENERATE, b"\x01").status == Status.ACCESS_DENIED
+        if password and password.kind is PasswordKind.PIN:
+            assert_holds(card, key)
+            ciphertext, secret = mceliece_card.encapsulate(card, server, key.id)
+            assert mceliece_card.decapsulate(card, ciphertext) == secret
+        else:
+            with pytest.raises(RefusedError, match="needs its PIN"):
+                assert_holds(card, key)
+            with pytest.raises(RefusedError, match="needs its PIN"):
+                mceliece_card.encapsulate(card, server, key.id)

@@ -1,0 +1,312 @@
+"""Key generation through the card's commands, with honest servers and others."""
+
+import pytest
+
+import pakem
+from pakem import mceliece_card
+from pakem.apdu import PROPRIETARY, Command, Instruction
+from pakem.errors import InputError, RefusedError
+from pakem.key_server import KeyServer
+from pakem.mceliece import SETS
+from pakem.mceliece_card import Function, Operation, Request, Verdict, send
+from pakem.status import Status
+from tooling.build import resolve
+from tooling.mceliece import McEliece
+from tooling.probe import Probe
+from tooling.rig import Fault, Geometry, PowerCutError, Rig
+
+from .bench import (
+    ALL_SETS,
+    MASK_SEED,
+    SECOND_GOOD_SEED,
+    SINGULAR_SEED,
+    SMALLEST,
+    Tampering,
+    assert_holds,
+    good_attempt,
+    lying,
+    swapping,
+)
+
+LAST_CHUNK, LAST_BIT = SMALLEST.key_chunks - 1, 8 * SMALLEST.key_chunk_bytes - 1
+
+
+class Recording(KeyServer):
+    def __init__(self, store):
+        super().__init__(store)
+        self.up, self.down = [], []
+
+    def store_masked(self, token, index, chunk):
+        self.up.append(chunk)
+        super().store_masked(token, index, chunk)
+
+    def get_chunk(self, token, index):
+        self.down.append(super().get_chunk(token, index))
+        return self.down[-1]
+
+
+def start(bench):
+    card = bench.rig.connect()
+    bench.rig.script_random(SECOND_GOOD_SEED + MASK_SEED)
+    return card, Request.decode(send(card, Function.GENERATE, b"\x01").expect_ok("start"))
+
+
+def test_a_new_key_replaces_the_earlier_one_and_erases_it(bench):
+    earlier_seed = good_attempt(SMALLEST)[:32]
+    assert earlier_seed in bench.rig.flash.read()
+    made = bench.generate()
+    assert made.key != bench.key.id
+    assert not bench.has_secrets_in_ram()
+    assert earlier_seed not in bench.rig.flash.read()
+    bench.rig.power_on()
+    assert_holds(bench.rig.connect(), bench.store.find(made.key))
+    assert not bench.has_secrets_in_ram()
+    assert bench.store.hashes() == sorted([made.key.hash, bench.key.id.hash])
+
+
+def test_the_wire_carries_the_masked_matrix_and_no_more_than_the_paper(bench, probe):
+    server, wire = Recording(bench.store), []
+
+    class Tap:
+        def transmit(self, apdu):
+            wire.append(bench.rig.transmit(apdu))
+            return wire[-1]
+
+    made = bench.generate(server, pakem.Card(Tap()))
+    assert (len(b"".join(server.up)), len(b"".join(server.down))) == (348_800, 261_120)
+    # The primitive's own tests show that these chunks hide the support.
+    with McEliece(probe, SMALLEST.name).keygen() as primitive:
+        primitive.attempt(SECOND_GOOD_SEED + MASK_SEED)
+        assert primitive.head() + primitive.rest() == server.up
+    requests = [Request.decode(answer[:-2]) for answer in wire[2:]]
+    payloads = [request.payload for request in requests if request.payload]
+    assert payloads == [b"\x01", *server.up, bytes(made.key)]
+
+
+def test_a_failed_attempt_costs_only_the_head(blank, store):
+    server = Recording(store)
+    blank.script_random(SINGULAR_SEED + MASK_SEED + good_attempt(SMALLEST))
+    assert mceliece_card.generate(blank.connect(), server, SMALLEST).attempts == 2
+    assert len(server.up) == SMALLEST.head_chunks + SMALLEST.masked_chunks
+
+
+def test_short_apdus(bench):
+    made = bench.generate(card=bench.rig.connect(short_apdus=True))
+    assert_holds(bench.rig.connect(short_apdus=True), bench.store.find(made.key))
+
+
+@pytest.mark.parametrize(("chunk", "bit"), [(0, 0), (40, 12_345), (LAST_CHUNK, LAST_BIT)])
+def test_a_server_that_lies_about_one_bit(bench, chunk, bit):
+    with pytest.raises(RefusedError, match=f"chunk {chunk} is not the key's. It has made no new"):
+        bench.generate(lying(bench.store, chunk, bit))
+    bench.assert_untouched()
+
+
+def test_a_server_that_reorders_chunks(bench):
+    with pytest.raises(RefusedError, match="chunk 3 is not the key's"):
+        bench.generate(swapping(bench.store, 3, 4))
+    bench.assert_untouched()
+
+
+def test_a_server_that_sends_a_short_chunk(bench):
+    with pytest.raises(RefusedError, match="does not fit its request"):
+        bench.generate(Tampering(bench.store, lambda true, index: true(index)[:-1]))
+    bench.assert_untouched()
+
+
+def test_a_server_that_claims_failure_for_ever(bench):
+    class Pessimist(Recording):
+        def compute_key(self, token):
+            return False
+
+    server = Pessimist(bench.store)
+    with pytest.raises(RefusedError, match="gave up: the key server says that all 64 attempts"):
+        bench.generate(server)
+    assert len(set(server.up)) == len(server.up) == 64 * SMALLEST.head_chunks
+    bench.assert_untouched()
+
+
+def test_a_server_that_claims_success_for_a_singular_matrix(bench):
+    class Optimist(KeyServer):
+        def compute_key(self, token):
+            return True
+
+        def get_chunk(self, token, index):
+            return bench.key.chunk(index)
+
+    bench.rig.script_random(SINGULAR_SEED + MASK_SEED)
+    with pytest.raises(RefusedError, match="chunk 0 is not the key's"):
+        mceliece_card.generate(bench.rig.connect(), Optimist(bench.store), SMALLEST)
+    bench.assert_untouched()
+
+
+@pytest.mark.parametrize("next_event", ["reset", "command", "power cut"])
+def test_a_server_that_vanishes(bench, next_event):
+    def vanish(true, index):
+        if index == LAST_CHUNK:
+            raise SystemExit
+        return true(index)
+
+    card = bench.rig.connect()
+    with pytest.raises(SystemExit):
+        bench.generate(Tampering(bench.store, vanish), card)
+    assert bench.has_secrets_in_ram()
+    {"reset": bench.rig.connect, "command": card.read_status, "power cut": bench.rig.power_on}[
+        next_event
+    ]()
+    assert send(card, Function.POLL).status == Status.NOT_NOW
+    bench.assert_untouched()
+
+
+def test_a_store_that_cannot_be_written_stops_the_card_before_any_work(bench, tmp_path):
+    (tmp_path / "file").touch()
+    server = Recording(type(bench.store)(tmp_path / "file/keys"))
+    with pytest.raises(InputError, match="Cannot write"):
+        bench.generate(server)
+    assert server.up == []
+    bench.assert_untouched()
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ("01", Status.BAD_DATA),
+        ("03 00000000 0001 00 aabbccdd", Status.BAD_DATA),
+        ("01 00000001 0001 00 aabbccdd", Status.BAD_DATA),
+        ("01 00000000 0002 00 aabbccdd", Status.BAD_DATA),
+        ("01 00000000 0001 01 aabbccdd", Status.BAD_DATA),
+        ("01 00000000 0001 03 aabbccdd", Status.BAD_DATA),
+        ("01 00000000 0001 00 aabbcc", Status.WRONG_LENGTH),
+        ("01 00000000 0001 00 aabbccddee", Status.WRONG_LENGTH),
+        ("01 00000000 0001 02", Status.UNKNOWN_REFERENCE),
+    ],
+)
+def test_a_reply_that_does_not_fit_ends_the_job(bench, reply, status):
+    card, request = start(bench)
+    assert request.reply(Verdict.DID_IT) == bytes.fromhex("01 00000000 0001 00")
+    assert send(card, Function.POLL, bytes.fromhex(reply)).status == status
+    assert send(card, Function.POLL).status == Status.NOT_NOW
+    bench.assert_untouched()
+
+
+def test_an_empty_poll_repeats_the_request(bench):
+    card, request = start(bench)
+    first = send(card, Function.POLL, request.reply(Verdict.DID_IT, b"abcd"))
+    assert Request.decode(first.data).operation is Operation.STORE_MASKED
+    assert Request.decode(first.data).token == b"abcd"
+    assert send(card, Function.POLL) == first
+
+
+def test_failing_randomness(bench):
+    bench.rig.failing_draw = bench.rig.draws
+    with pytest.raises(RefusedError, match="6F00"):
+        bench.generate()
+    bench.assert_untouched()
+
+
+def outcomes_of_faults(bench, faults, stride):
+    """Fails writes of the commit, from a copy of the card just before the last chunk."""
+    rig, saved = bench.rig, {}
+
+    class Snapshots:
+        def transmit(self, apdu):
+            if apdu[7:8] == bytes([Operation.GET_CHUNK]) and apdu[13] == LAST_CHUNK:
+                saved.update(apdu=apdu, ram=rig.ram.read(), flash=rig.flash.read(), at=rig.writes)
+            return rig.transmit(apdu)
+
+    new = bench.generate(card=pakem.Card(Snapshots())).key
+    writes, outcomes = rig.writes - saved["at"], set()
+    # The bank's header, which commits, is followed only by the eight erases of the other bank.
+    for write in sorted({*range(0, writes, stride), writes - 10, writes - 9, writes - 8}):
+        for fault in faults:
+            rig.ram.write(saved["ram"])
+            rig.flash.write(saved["flash"])
+            rig.fail_write(write, fault)
+            try:
+                status = rig.transmit(saved["apdu"])[-2:]
+            except PowerCutError:
+                status = None
+            else:
+                assert not bench.has_secrets_in_ram()
+            rig.power_on()
+            card = rig.connect()
+            held = mceliece_card.describe(card).key
+            assert held in (bench.key.id, new)
+            assert held == new or status != b"\x90\x00"
+            assert_holds(card, bench.store.find(held))
+            outcomes.add(held)
+    assert rig.misuses == 0
+    return outcomes
+
+
+def test_a_cut_or_failed_commit_leaves_one_whole_key(bench):
+    faults = [Fault.CUT_AFTER, Fault.CUT_SOME_BITS, Fault.REFUSE]
+    assert len(outcomes_of_faults(bench, faults, stride=100)) == 2
+
+
+@pytest.mark.long
+def test_every_fault_all_through_the_commit(bench):
+    assert len(outcomes_of_faults(bench, list(Fault), stride=5)) == 2
+
+
+def test_a_store_too_small_for_the_key_is_refused_at_once(probe, store):
+    rig = Rig(probe, Geometry(4096, 16, 8), blank=True)
+    with pytest.raises(RefusedError, match="no room for a mceliece348864 secret key"):
+        mceliece_card.generate(rig.connect(), KeyServer(store), SMALLEST)
+    rig.close()
+
+
+def test_only_the_issuer_can_start(probe, store):
+    rig = Rig(probe)
+    card = rig.connect()
+    for password in (None, pakem.Password.pin("123456")):
+        if password:
+            pakem.authenticate(card, password)
+        with pytest.raises(RefusedError, match="Only the issuer"):
+            mceliece_card.generate(card, KeyServer(store), SMALLEST)
+    rig.close()
+
+
+def test_issuing_keeps_no_key_from_before(bench):
+    card = bench.rig.connect()
+    card.transmit(Command(PROPRIETARY, Instruction.BEGIN_ISSUING)).expect_ok("begin")
+    assert mceliece_card.describe(card).key is None
+    with pytest.raises(RefusedError, match="no Classic McEliece key"):
+        assert_holds(card, bench.key)
+
+
+@pytest.mark.parametrize(
+    ("p1", "p2", "data", "status"),
+    [
+        (Function.GENERATE, 0, b"", Status.WRONG_LENGTH),
+        (Function.GENERATE, 0, b"\x01\x01", Status.WRONG_LENGTH),
+        (Function.GENERATE, 0, b"\x00", Status.UNKNOWN_REFERENCE),
+        (Function.GENERATE, 0, b"\x02", Status.UNKNOWN_REFERENCE),
+        (Function.GENERATE, 0, b"\xff", Status.UNKNOWN_REFERENCE),
+        (Function.GENERATE, 1, b"\x01", Status.WRONG_PARAMETERS),
+        (Function.ENCAPSULATE, 0, b"\x01" * 32, Status.WRONG_LENGTH),
+        (Function.DECAPSULATE, 0, bytes(95), Status.WRONG_LENGTH),
+        (Function.DESCRIBE, 0, b"\x00", Status.WRONG_LENGTH),
+        (5, 0, b"", Status.WRONG_PARAMETERS),
+    ],
+)
+def test_malformed_commands(bench, p1, p2, data, status):
+    command = Command(PROPRIETARY, Instruction.MCELIECE, p1, p2, data, 256)
+    assert bench.rig.connect().transmit(command).status == status
+    bench.assert_untouched()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("parameters", SETS.values(), ids=lambda each: each.name)
+def test_every_set_on_the_m4_within_the_cards_stack(parameters, store):
+    with Probe.start("m4", ALL_SETS) as m4:
+        rig = Rig(m4, blank=True)
+        rig.script_random(good_attempt(parameters))
+        card, server = rig.connect(), KeyServer(store)
+        key = mceliece_card.generate(card, server, parameters).key
+        ciphertext, secret = mceliece_card.encapsulate(card, server, key)
+        assert mceliece_card.decapsulate(card, ciphertext) == secret
+        assert_holds(card, store.find(key))
+    stack = int(resolve("m4", ALL_SETS | {"PAKEM_EAC": False}).syms["PAKEM_STACK_BYTES"].str_value)
+    print("STACK", parameters.name, max(call.stack for call in rig.calls), stack)
+    assert 0 < max(call.stack for call in rig.calls) < stack - 512
