@@ -9,6 +9,8 @@ project(pakem_ports C ASM)
 get_filename_component(ROOT .. ABSOLUTE)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most files come out the same in most configurations, and the tests build dozens.
+set(CMAKE_C_COMPILER_LAUNCHER env CCACHE_BASEDIR=${ROOT} CCACHE_NOHASHDIR=1 ccache)
 add_compile_options(-O2 -g -Wall -Wextra -Wvla -Werror -ffunction-sections -fdata-sections
                     "SHELL:-imacros \"${CMAKE_BINARY_DIR}/autoconf.h\"")
 include_directories(common)

@@ -54,11 +54,8 @@ int pakem_execute(struct pakem_card *card, const struct pakem_command *command,
         execute_own,
     };
     uint8_t step = card->handshake.step;
-    int result = PAKEM_SW_UNKNOWN_CLASS;
+    int result = PAKEM_SW_UNKNOWN_INSTRUCTION;
 
-    if ((command->cla & ~(OWN | PAKEM_CLASS_CHAINED)) == 0) {
-        result = PAKEM_SW_UNKNOWN_INSTRUCTION;
-    }
     for (size_t i = 0; i < PAKEM_COUNT(features) && result == PAKEM_SW_UNKNOWN_INSTRUCTION; i++) {
         result = features[i](card, command, response);
     }

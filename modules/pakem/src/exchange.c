@@ -51,19 +51,23 @@ static void switch_session(struct pakem_card *card)
     cpq_wipe(&card->next_session, sizeof(card->next_session));
 }
 
+static bool has_known_class(uint8_t cla)
+{
+    return (cla & ~(PAKEM_CLASS_PROPRIETARY | PAKEM_CLASS_CHAINED)) == 0;
+}
+
 static int open_command(struct pakem_card *card, struct pakem_command *command)
 {
     if (!pakem_apdu_parse(command, card->link.request.payload, card->link.request_length)) {
         return PAKEM_SW_WRONG_LENGTH;
     }
     uint8_t protection = command->cla & PAKEM_CLASS_PROTECTED;
-    uint8_t known = PAKEM_CLASS_PROPRIETARY | PAKEM_CLASS_CHAINED | PAKEM_CLASS_PROTECTED;
 
     if (pakem_session_is_open(&card->session)) {
         return protection == PAKEM_CLASS_PROTECTED ? pakem_unprotect(command, &card->session)
                                                    : PAKEM_SW_PROTECTION_MISSING;
     }
-    return protection == PAKEM_CLASS_PROTECTED && (command->cla & ~known) == 0
+    return protection == PAKEM_CLASS_PROTECTED && has_known_class(command->cla & ~protection)
                ? PAKEM_SW_PROTECTION_WRONG
                : PAKEM_SW_OK;
 }
@@ -97,8 +101,12 @@ static uint16_t answer(struct pakem_card *card, struct pakem_command *command,
     if (!is_expected && (card->pieces.waiting > 0 || card->pieces.gathered > 0)) {
         pakem_exchange_drop_unfinished(card);
     }
-    if (command->ins != PAKEM_INS_GENERAL_AUTHENTICATE) {
+    if ((command->cla & ~PAKEM_CLASS_CHAINED) != 0 ||
+        command->ins != PAKEM_INS_GENERAL_AUTHENTICATE) {
         pakem_handshake_end(card);
+    }
+    if (!has_known_class(command->cla)) {
+        return PAKEM_SW_UNKNOWN_CLASS;
     }
     switch (pakem_pieces_gather(&card->pieces, command, card->link.request.payload)) {
     case PAKEM_COMMAND_GOES_ON:

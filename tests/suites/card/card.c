@@ -1,0 +1,171 @@
+/* The whole card, against what the Python terminal sent to it and accepted from it. */
+#include "check.h"
+#include "rig.h"
+
+#include <cortexpq/mlkem.h>
+#include <pakem/card.h>
+#include <pakem/internal/commands.h>
+#include <pakem/internal/passwords.h>
+
+#define BLOCK_BYTES 512
+#define BLOCKS      2
+
+/* The card draws from the rig with seed 1, and every random byte of the terminal is 07. */
+static const struct recording {
+    uint16_t suite_id;
+    const char *select, *step_1, *step_2, *step_3_end, *card_tag, *message, *echo;
+} recordings[] = {
+    {
+        .suite_id = 0x0210,
+        .select = "0022c1a41d80146981ae8afaf0d0e3faaec7b2ab8d8bd0888dcd3483010384020210",
+        .step_1 = "10860000147c1280100707070707070707070707070707070700",
+        .step_2 = "108600000000247c2282205e5fb5fb9cffdbee04458a780708458e6df4a40f90b372e3ee"
+                  "bb48e0158a6e460000",
+        .step_3_end = "bfa64dbd7fe1800242a2c91b9594bf6b759c4a0726d5ccc25aaeda3cb47d796586208f1d"
+                      "6382a208efa171fed9fc8acacb6628fd83cb71dba8176192b9e0f7b5ea0d0100",
+        .card_tag = "7c2287208ae69f551ba1754c2d2bc020566e7621513d700ee3fe83d6c95ffeb127f607b2"
+                    "9000",
+        .message = "8cee000020871101d20b121424b4c8b06a64df64ad06810b9701008e0814296da370e6ce"
+                   "9a00",
+        .echo = "871101d22fcdbfeb83ea7bc34b721244d8a2ee990290008e08c497d70a1bd0d8169000",
+    },
+    {
+        .suite_id = 0x0209,
+        .select = "0022c1a41d80146981ae8afaf0d0e3faaec7b2ab8d8bd0888dcd3483010384020209",
+        .step_1 = "10860000147c1280100707070707070707070707070707070700",
+        .step_2 = "108600000000027c000000",
+        .step_3_end = "59c2829924dcad1d5203930fa7f607d8d0ac25cbdaa74c883f8ec3720790a85d86207759"
+                      "ce483cb69c156c5f3e525c293315da5fa6f4584970bbee71f7e57a483fe50100",
+        .card_tag = "7c228720d76d197ac6ebefe6aa537ea82666a54e423a65937e640c7da604d47669fad7e3"
+                    "9000",
+        .message = "8cee000020871101da413a16171407c83bdd1ce01a355d649701008e08118061291991df"
+                   "7100",
+        .echo = "871101886f1b64bbe0a757a0ce75aa051968a1990290008e08be9638a201d65ab29000",
+    },
+};
+
+static struct rig rig;
+static struct pakem_card card;
+static uint8_t sent[64];
+
+static void power_on(void)
+{
+    rig_repair(&rig);
+    CHECK_EQUAL(pakem_card_start(&card, &rig.port, PAKEM_FIRST_BOOT_SPECIMEN), PAKEM_OK);
+    rig.controls.seed = 1;
+}
+
+static void take_new_card(void)
+{
+    static uint8_t flash[BLOCK_BYTES * BLOCKS];
+
+    rig_build(&rig, flash, (struct pakem_flash_geometry){BLOCK_BYTES, BLOCKS, 8, RIG_ERASED}, sent,
+              sizeof(sent));
+    power_on();
+}
+
+static void add_to_request(const char *hex)
+{
+    card.link.request_length +=
+        check_from_hex(card.link.request.payload + card.link.request_length, hex);
+}
+
+static uint32_t send_request(void)
+{
+    size_t length = pakem_exchange_apdu(&card);
+
+    card.link.request_length = 0;
+    return pakem_load(card.link.answer.payload + length - 2, 2);
+}
+
+static uint32_t send_hex(const char *apdu)
+{
+    add_to_request(apdu);
+    return send_request();
+}
+
+/* The ciphertext is too long to record, so it is made again for the key that the card drew. */
+static void prepare_step_3(const struct recording *recording)
+{
+    static uint8_t public_key[CPQ_MLKEM768_PUBLIC_KEY_BYTES];
+    static uint8_t secret_key[CPQ_MLKEM768_SECRET_KEY_BYTES];
+    uint8_t drawn[PAKEM_NONCE_BYTES + CPQ_MLKEM_KEYGEN_SEED_BYTES];
+    uint8_t seed[CPQ_MLKEM_ENCAPS_SEED_BYTES];
+    struct pakem_suite suite;
+    struct rig twin = {.controls = {.seed = 1, .failing_draw = RIG_NEVER}};
+
+    CHECK(pakem_suite_find(&suite, recording->suite_id));
+    CHECK_EQUAL(rig_random(&twin, drawn, sizeof(drawn)), 0);
+    CHECK_EQUAL(suite.kem->keygen(public_key, secret_key, drawn + PAKEM_NONCE_BYTES), CPQ_OK);
+    memset(seed, 7, sizeof(seed));
+    add_to_request("0086000000048a7c82048685820460");
+    CHECK_EQUAL(suite.kem->encaps(card.link.request.payload + card.link.request_length, drawn,
+                                  public_key, seed),
+                CPQ_OK);
+    card.link.request_length += suite.kem->ciphertext_bytes;
+    add_to_request(recording->step_3_end);
+}
+
+static void play_up_to_step_2(const struct recording *recording)
+{
+    CHECK_EQUAL(send_hex(recording->select), PAKEM_SW_OK);
+    CHECK_EQUAL(send_hex(recording->step_1), PAKEM_SW_OK);
+}
+
+static unsigned pin_tries_after_power_cycle(void)
+{
+    struct pakem_counters counters;
+
+    power_on();
+    CHECK_EQUAL(pakem_counters_read(&counters, &card.store), PAKEM_OK);
+    return pakem_tries_left(&counters, PAKEM_PIN);
+}
+
+SUITE(card);
+
+TEST(card, test_handshake_and_message)
+{
+    for (size_t i = 0; i < PAKEM_COUNT(recordings); i++) {
+        take_new_card();
+        play_up_to_step_2(&recordings[i]);
+        CHECK_EQUAL(send_hex(recordings[i].step_2), PAKEM_SW_OK);
+        prepare_step_3(&recordings[i]);
+        CHECK_EQUAL(send_request(), PAKEM_SW_OK);
+        CHECK_HEX(card.link.answer.payload, recordings[i].card_tag);
+        CHECK_EQUAL(send_hex(recordings[i].message), PAKEM_SW_OK);
+        CHECK_HEX(card.link.answer.payload, recordings[i].echo);
+        CHECK_EQUAL(send_hex(recordings[i].message), PAKEM_SW_PROTECTION_WRONG);
+        CHECK_EQUAL(pin_tries_after_power_cycle(), 3);
+    }
+}
+
+TEST(card, test_altered_ciphertext_costs_a_try)
+{
+    take_new_card();
+    play_up_to_step_2(&recordings[1]);
+    CHECK_EQUAL(send_hex(recordings[1].step_2), PAKEM_SW_OK);
+    prepare_step_3(&recordings[1]);
+    card.link.request.payload[100] ^= 1;
+    CHECK_EQUAL(send_request(), (PAKEM_SW_TRIES_LEFT | 2));
+    CHECK_EQUAL(pin_tries_after_power_cycle(), 2);
+}
+
+TEST(card, test_failing_randomness_stops_the_handshake)
+{
+    take_new_card();
+    play_up_to_step_2(&recordings[1]);
+    rig.controls.failing_draw = 0;
+    CHECK_EQUAL(send_hex(recordings[1].step_2), PAKEM_SW_CARD_FAILED);
+    CHECK_EQUAL(pin_tries_after_power_cycle(), 3);
+}
+
+TEST(card, test_link_skips_junk_and_answers_a_reset)
+{
+    uint8_t bytes[32];
+    size_t length = check_from_hex(bytes, "6a756e6b0003010200070205f284850300");
+
+    take_new_card();
+    pakem_card_receive(&card, bytes, length);
+    CHECK_HEX(sent, "000c02053b808001011f7abfee00");
+    CHECK_EQUAL(card.link.damaged_frames, 2);
+}
