@@ -17,8 +17,11 @@ enum rig_fault {
     RIG_CUT_FIRST_HALF,
     RIG_CUT_SECOND_HALF,
     RIG_CUT_SOME_BITS,
-    RIG_REFUSE, /* the power stays on: nothing is written, and the call fails */
-    RIG_LIE,    /* the power stays on: nothing is written, and the call succeeds */
+    RIG_CUT_GARBAGE, /* NOR flash programs every cell before it erases them */
+    /* With the rest, the power stays on. */
+    RIG_REFUSE,      /* nothing is written, and the call fails */
+    RIG_LIE,         /* nothing is written, and the call succeeds */
+    RIG_FALSE_ALARM, /* all is written, and the call fails */
     RIG_FAULT_COUNT,
 };
 
@@ -36,6 +39,8 @@ struct rig_controls {
     uint32_t slept_ms;
     uint32_t sent_bytes;
     uint32_t script_bytes;
+    uint32_t reads;
+    uint32_t failing_read;
 };
 
 struct rig {
@@ -46,6 +51,8 @@ struct rig {
     size_t sent_capacity;
     /* Random bytes come from here first, for `script_bytes`. */
     const uint8_t *script;
+    /* If not NULL, the erases of each block are counted here. */
+    uint32_t *wear;
 };
 
 static inline uint8_t rig_noise(struct rig *rig)
@@ -109,7 +116,8 @@ static inline int rig_read(void *context, uint32_t offset, uint8_t *out, size_t 
 {
     struct rig *rig = context;
 
-    if (!rig_can_reach(rig, offset, length)) {
+    if (!rig_can_reach(rig, offset, length) ||
+        rig->controls.reads++ == rig->controls.failing_read) {
         return -1;
     }
     memcpy(out, rig->flash + offset, length);
@@ -132,12 +140,12 @@ static inline int rig_change(struct rig *rig, uint32_t offset, const uint8_t *by
     enum rig_fault fault = rig->controls.fault;
 
     for (size_t i = 0; i < length; i++) {
-        bool is_reached = fault == RIG_CUT_AFTER ||
+        bool is_reached = fault == RIG_CUT_AFTER || fault == RIG_FALSE_ALARM ||
                           fault == (i < length / 2 ? RIG_CUT_FIRST_HALF : RIG_CUT_SECOND_HALF);
         uint8_t bits = fault == RIG_CUT_SOME_BITS ? rig_noise(rig) : 0xFF * is_reached;
         uint8_t wanted = bytes == NULL ? rig->port.flash.erased_value : bytes[i];
 
-        cells[i] ^= (cells[i] ^ wanted) & bits;
+        cells[i] ^= fault == RIG_CUT_GARBAGE ? rig_noise(rig) : (cells[i] ^ wanted) & bits;
     }
     rig->controls.is_off = fault < RIG_REFUSE;
     return fault == RIG_LIE ? 0 : -1;
@@ -170,6 +178,9 @@ static inline int rig_erase(void *context, uint32_t block)
         return -1;
     }
     rig->controls.erases++;
+    if (rig->wear != NULL) {
+        rig->wear[block]++;
+    }
     return rig_change(rig, block * size, NULL, size);
 }
 
@@ -178,6 +189,7 @@ static inline void rig_repair(struct rig *rig)
 {
     rig->controls.failing_draw = RIG_NEVER;
     rig->controls.failing_write = RIG_NEVER;
+    rig->controls.failing_read = RIG_NEVER;
     rig->controls.is_off = false;
     rig->controls.sent_bytes = 0;
 }

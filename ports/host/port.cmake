@@ -6,6 +6,25 @@ if(CONFIG_PORT_SANITIZERS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if((CONFIG_PORT_FUZZING OR CONFIG_PORT_COVERAGE) AND NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "Fuzzing and coverage need CC=clang.")
+endif()
+set(is_card "$<STREQUAL:$<TARGET_PROPERTY:NAME>,pakem>")
+
+if(CONFIG_PORT_COVERAGE)
+  # %c keeps the counters in a mapped file, so that a power cut, which is a SIGKILL, loses none.
+  set(profile "-fprofile-instr-generate=${CMAKE_BINARY_DIR}/%c%m.profraw")
+  add_compile_options(
+    "$<${is_card}:${profile};-fcoverage-mapping;-mllvm;-runtime-counter-relocation>")
+  add_link_options(${profile})
+endif()
+
+if(CONFIG_PORT_FUZZING)
+  # Only the card steers the fuzzer: the primitives have no branches on their data.
+  add_compile_options("$<${is_card}:-fsanitize=fuzzer-no-link>")
+  add_subdirectory(${ROOT}/tests/fuzz fuzz)
+endif()
+
 set(CARD_PORT_SOURCES host/link.c)
 
 function(add_image name stack_bytes)

@@ -20,8 +20,10 @@ class Fault(IntEnum):
     CUT_FIRST_HALF = 2
     CUT_SECOND_HALF = 3
     CUT_SOME_BITS = 4
-    REFUSE = 5
-    LIE = 6
+    CUT_GARBAGE = 5
+    REFUSE = 6
+    LIE = 7
+    FALSE_ALARM = 8
 
 
 @dataclass(frozen=True)
@@ -67,10 +69,12 @@ class Rig:
     slept_ms = Control(9)
     sent_bytes = Control(10)
     script_bytes = Control(11)
+    reads = Control(12)
+    failing_read = Control(13)
 
     def __init__(self, target: Target, geometry: Geometry = STM32L4, blank: bool = False) -> None:
         self.target = target
-        self.controls = Buffer(target, target.symbols["card_rig"], 48)
+        self.controls = Buffer(target, target.symbols["card_rig"], 56)
         card_bytes = target.call("rigged_card_bytes").word
         self.ram = Buffer(target, target.symbols["rigged_card"], card_bytes)
         flash_bytes = geometry.block_bytes * geometry.block_count

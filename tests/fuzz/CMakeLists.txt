@@ -1,0 +1,15 @@
+# Each file in targets/ becomes fuzz_NAME.elf. test_fuzz.py builds and runs them.
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(fuzz_support STATIC ${support})
+target_include_directories(fuzz_support PUBLIC ..)
+target_link_libraries(fuzz_support PUBLIC pakem)
+
+file(GLOB targets CONFIGURE_DEPENDS targets/*.c)
+foreach(source IN LISTS targets)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${source})
+  set_target_properties(fuzz_${name} PROPERTIES
+    SUFFIX .elf RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} fuzz_support -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,120 @@
+"""First inputs for each target, in the forms that support/input.h and support/bench.c read."""
+
+from itertools import groupby
+
+from pakem import tlv
+from pakem.card_access import PAKEM_OID
+
+HAS_LE, LE_IS_GIVEN, IS_EXTENDED = 0x08, 0x10, 0x20
+MRZ, CAN, PIN, PUK = range(1, 5)
+
+
+def field(content):
+    encoded = run = b""
+    for byte, repeats in groupby(content):
+        count = len(list(repeats))
+        if count < 8 and len(run) < 112:
+            run += bytes([byte]) * count
+        else:
+            encoded += bytes([0x80 | len(run)]) + run + count.to_bytes(2, "big") + bytes([byte])
+            run = b""
+    return encoded + bytes([len(run)]) + run
+
+
+def command(header, data=b"", flags=0, le=None):
+    flags |= 0 if le is None else HAS_LE | LE_IS_GIVEN
+    tail = b"" if le is None else le.to_bytes(2, "big")
+    return bytes([flags]) + bytes.fromhex(header) + field(data) + tail
+
+
+RAW_APDU, RESET, IDLE, POWER_CUT = range(4, 8)
+
+
+def event(kind, data=b""):
+    return command("00000000", data, kind)
+
+
+def handshake(password, curve=False, short=False):
+    """Well-formed to the end, where the tag is wrong."""
+    suite = b"\x01\x11" if curve else b"\x01\x01"
+    objects = {0x80: PAKEM_OID, 0x83: bytes([password]), 0x84: suite, 0x7F4C: b"\x53\x01\x03"}
+    flags = HAS_LE if short else HAS_LE | IS_EXTENDED
+    share = tlv.encode(0x82, b"\x09" * 32) if curve else b""
+    last = tlv.encode(0x7C, tlv.encode(0x85, bytes(800)), tlv.encode(0x86, bytes(32)))
+    split = 200 * short
+    return (
+        command("0022C1A4", b"".join(tlv.encode(*each) for each in objects.items()))
+        + command("10860000", tlv.encode(0x7C, tlv.encode(0x80, bytes(16))), flags)
+        + command("10860000", tlv.encode(0x7C, share), flags)
+        + (command("00C00000", flags=HAS_LE) * 4 if short else event(IDLE))
+        + (command("10860000", last[:split]) if short else b"")
+        + command("00860000", last[split:], flags)
+    )
+
+
+SELECT_APPLICATION = command("00A4040C", bytes.fromhex("A0000002471001"))
+STATUS = command("80CA0000", flags=HAS_LE)
+READING = [
+    SELECT_APPLICATION
+    + command("00A4020C", file_id)
+    + command("00B00000", flags=HAS_LE)
+    + command("00B10000", tlv.encode(0x54, b"\x00\x10"), IS_EXTENDED, le=700)
+    + command(f"00B0{0x80 | file_id[1]:02X}01", le=40)
+    for file_id in (b"\x01\x01", b"\x01\x03", b"\x01\x1c")
+]
+ISSUING = (
+    command("80E40000")
+    + command("80E00000", bytes.fromhex("010100000140"))
+    + command("80D60000", bytes(300))
+    + command("80D60000", bytes(20))
+    + b"".join(
+        command(f"80DA000{kind}", b"7" * digits)
+        for kind, digits in {MRZ: 24, CAN: 6, PIN: 6, PUK: 10}.items()
+    )
+    + command("80440000")
+    + event(POWER_CUT)
+    + STATUS
+)
+SCRIPTS = [
+    *READING,
+    handshake(PIN) * 2 + event(POWER_CUT) + handshake(PIN) + STATUS,
+    handshake(CAN, curve=True) + event(RESET),
+    handshake(PUK, short=True),
+    handshake(PIN) + command("002C0303") + command("002C0203", b"111111"),
+    command("90EE0000", b"a" * 200) + command("80EE0000", b"\x1b[2J", le=9) + STATUS,
+    event(RAW_APDU, bytes.fromhex("0CB000000A8E08000000000000000000")),
+]
+
+
+def edit(kind, place, content):
+    return bytes([kind]) + place.to_bytes(2, "big") + field(content)
+
+
+SEEDS = {
+    "apdu": [
+        field(bytes.fromhex("00B00000" + body))
+        for body in ("", "00", "01AA", "01AA00", "000100", "000001AA", "000001AA0000")
+    ],
+    "tlv": [field(tlv.encode(0x7F4C, bytes(size)) + tlv.encode(0x80, b"a")) for size in (1, 300)],
+    "link": [
+        b"\x00" + field(b"\x01\x07" + b"a" * size) + b"\x02\x03\x00\x05x\x04\x00\x03\x02"
+        for size in (0, 248, 1066, 1100)
+    ],
+    "secure_messaging": [
+        *(command("00B00000", bytes(223), mode, le=5) + b"\x00\x09\x00" for mode in range(3)),
+        command("00B10000", tlv.encode(0x85, bytes(16)) + tlv.encode(0x97, b"\x00"), 3),
+        command("00B00000", tlv.encode(0x87, b"\x01" + bytes(32)), 3),
+    ],
+    "stored_state": [
+        edits + b"\x00" + STATUS + handshake(CAN)
+        for edits in (
+            edit(1, 1, bytes.fromhex("01 010100000020 010200003000")),
+            edit(1, 2, b"\x01\x02\x03\x04\x05") + edit(2, 4, b"1" * 41),
+            edit(1, 8, bytes(6000)) + edit(1, 9, bytes(6000)) + edit(1, 10, bytes(4000)),
+            edit(3, 16384 + 70, b"x"),
+            edit(4, 7, b"\x02"),
+        )
+    ],
+    "card": [b"\x00" + ISSUING, *(b"\x01" + script for script in SCRIPTS)],
+    "channel": [bytes([password]) + script for password in range(4) for script in SCRIPTS],
+}

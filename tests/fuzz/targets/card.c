@@ -1,0 +1,15 @@
+/* The whole card, blank or issued, before a channel. */
+#include "fuzz/support/bench.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct pakem_span input = {data, size};
+
+    if (take_number(&input, 1) % 4 == 0) {
+        insert_blank_card();
+    } else {
+        insert_issued_card();
+    }
+    play(input);
+    return 0;
+}

@@ -1,0 +1,18 @@
+/* The whole card inside a channel that any of the four passwords opened. */
+#include "fuzz/support/bench.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct pakem_span input = {data, size};
+    uint32_t choice = take_number(&input, 1);
+    enum pakem_password password = PAKEM_MRZ + choice % 4;
+    uint8_t stored_pin[2][6];
+
+    insert_issued_card();
+    pakem_store_read(&card.store, PAKEM_RECORD_FIRST_PASSWORD + 2, 0, stored_pin[0], 6);
+    open_channel(password, (choice & 4) != 0 ? 16 : 32);
+    play(input);
+    pakem_store_read(&card.store, PAKEM_RECORD_FIRST_PASSWORD + 2, 0, stored_pin[1], 6);
+    assert(password == PAKEM_PIN || memcmp(stored_pin[0], stored_pin[1], 6) == 0);
+    return 0;
+}
