@@ -11,19 +11,6 @@ int pakem_flash_read(const struct pakem_port *port, uint32_t offset, uint8_t *ou
                                                                               : PAKEM_ERROR_STORAGE;
 }
 
-int pakem_flash_erase(const struct pakem_port *port, uint32_t offset, uint32_t length)
-{
-    uint32_t block_bytes = port->flash.block_bytes;
-
-    for (uint32_t block = offset / block_bytes; block < (offset + length) / block_bytes; block++) {
-        cpq_progress();
-        if (port->erase(port->context, block) != 0) {
-            return PAKEM_ERROR_STORAGE;
-        }
-    }
-    return PAKEM_OK;
-}
-
 static int compare_slot(bool *is_equal, const struct pakem_port *port, uint32_t offset,
                         const uint8_t expected[PAKEM_SLOT_BYTES])
 {
@@ -50,6 +37,24 @@ int pakem_flash_used_end(uint32_t *used_end, const struct pakem_port *port, uint
 
         if (error != PAKEM_OK || !is_erased) {
             return error;
+        }
+    }
+    return PAKEM_OK;
+}
+
+int pakem_flash_erase(const struct pakem_port *port, uint32_t offset, uint32_t length)
+{
+    uint32_t block_bytes = port->flash.block_bytes;
+
+    for (uint32_t start = offset; start < offset + length; start += block_bytes) {
+        uint32_t used_end = 0;
+
+        cpq_progress();
+        /* What a worn block kept would pass for newer records, or be a replaced secret. */
+        if (port->erase(port->context, start / block_bytes) != 0 ||
+            pakem_flash_used_end(&used_end, port, start, start + block_bytes) != PAKEM_OK ||
+            used_end != start) {
+            return PAKEM_ERROR_STORAGE;
         }
     }
     return PAKEM_OK;

@@ -21,6 +21,7 @@ struct bank_header {
     uint8_t version;
     uint8_t bank_bytes[4];
     uint8_t generation[4];
+    uint8_t moved_bytes[4]; /* of the bank, written before this header and so never torn */
     uint8_t crc[4];
 };
 
@@ -56,14 +57,15 @@ static uint32_t header_crc(const struct bank_header *header)
     return pakem_crc_public(0, (const uint8_t *)header, offsetof(struct bank_header, crc));
 }
 
-static int write_header(const struct pakem_store *store, uint32_t bank)
+static int write_header(const struct pakem_store *store)
 {
     struct bank_header header = {.magic = {'P', 'A', 'K', 'E', 'M', 's', 't'},
                                  .version = FORMAT_VERSION};
-    struct pakem_flash_writer writer = {.offset = bank};
+    struct pakem_flash_writer writer = {.offset = store->bank};
 
     pakem_save(header.bank_bytes, 4, store->bank_bytes);
-    pakem_save(header.generation, 4, store->generation + 1);
+    pakem_save(header.generation, 4, store->generation);
+    pakem_save(header.moved_bytes, 4, store->end - store->bank);
     pakem_save(header.crc, 4, header_crc(&header));
     int error = pakem_flash_append(&writer, store->port,
                                    PAKEM_SPAN((const uint8_t *)&header, sizeof(header)));
@@ -106,22 +108,42 @@ static int copy_slots(const struct pakem_port *port, uint32_t to, uint32_t from,
     return error;
 }
 
+static size_t length_after(const struct pakem_store *store, uint32_t keep, unsigned changed,
+                           size_t new_length, unsigned record)
+{
+    return record == changed ? new_length : (keep >> record & 1) * store->lengths[record];
+}
+
+/* The counters always have their slot, so that no other record can crowd them out. */
+static bool fits(const struct pakem_store *store, uint32_t keep, unsigned changed,
+                 size_t new_length)
+{
+    uint32_t bytes = PAKEM_SLOT_BYTES;
+
+    for (unsigned i = 0; i < PAKEM_RECORD_LIMIT; i++) {
+        size_t length = length_after(store, keep, changed, new_length, i);
+
+        bytes += length > 0 || i == PAKEM_RECORD_COUNTERS ? record_bytes(length) : 0;
+    }
+    return new_length <= UINT16_MAX && bytes <= store->bank_bytes;
+}
+
 /* Moves to the spare bank, with the records in the bit set `keep` and a new value for one. */
 static int move_bank(struct pakem_store *store, uint32_t keep, unsigned record,
                      struct pakem_span value)
 {
     struct pakem_store moved = *store;
 
+    if (!fits(store, keep, record, value.length)) {
+        return PAKEM_ERROR_FULL;
+    }
+    moved.generation++;
     moved.bank = spare_bank(store);
     moved.end = moved.bank + PAKEM_SLOT_BYTES;
     for (unsigned i = 0; i < PAKEM_RECORD_LIMIT; i++) {
-        moved.lengths[i] = i == record ? value.length : (keep >> i & 1) * store->lengths[i];
+        moved.lengths[i] = length_after(store, keep, record, value.length, i);
         moved.offsets[i] = moved.end;
         moved.end += moved.lengths[i] > 0 ? record_bytes(moved.lengths[i]) : 0;
-    }
-    /* One slot stays free, so that a counter always has room. */
-    if (moved.end - moved.bank >= store->bank_bytes) {
-        return PAKEM_ERROR_FULL;
     }
     /* If the header fails but was written, the old bank is stale: never add to it again. */
     store->end = store->bank + store->bank_bytes;
@@ -135,10 +157,9 @@ static int move_bank(struct pakem_store *store, uint32_t keep, unsigned record,
         }
     }
     if (error == PAKEM_OK) {
-        error = write_header(store, moved.bank);
+        error = write_header(&moved);
     }
     if (error == PAKEM_OK) {
-        moved.generation++;
         *store = moved;
     }
     return error;
@@ -168,7 +189,7 @@ int pakem_store_put(struct pakem_store *store, unsigned record, struct pakem_spa
     uint32_t bank_end = store->bank + store->bank_bytes;
     uint32_t offset = store->end;
 
-    if (value.length > UINT16_MAX) {
+    if (!fits(store, KEEP_ALL, record, value.length)) {
         return PAKEM_ERROR_FULL;
     }
     if (record_bytes(value.length) > bank_end - offset) {
@@ -219,15 +240,16 @@ static int check_value(bool *is_whole, const struct pakem_store *store,
     return error;
 }
 
+/* `store->end` comes in as the end of the records that moved into the bank. */
 static int read_log(struct pakem_store *store)
 {
     uint32_t bank_end = store->bank + store->bank_bytes;
+    uint32_t moved_end = store->end;
     uint32_t used_end = 0;
     struct record_head head = {0};
+    int error = pakem_flash_used_end(&used_end, store->port, moved_end, bank_end);
 
     store->end = store->bank + PAKEM_SLOT_BYTES;
-    int error = pakem_flash_used_end(&used_end, store->port, store->end, bank_end);
-
     while (error == PAKEM_OK && store->end < used_end) {
         error = pakem_flash_read(store->port, store->end, &head.record, sizeof(head));
         size_t length = pakem_load(head.length, 2);
@@ -242,7 +264,7 @@ static int read_log(struct pakem_store *store)
         if (is_whole) {
             store->offsets[head.record] = store->end;
             store->lengths[head.record] = (uint16_t)length;
-        } else if (error == PAKEM_OK && next < used_end) {
+        } else if (error == PAKEM_OK && (next < used_end || store->end < moved_end)) {
             /* A power cut tears only the last record. Skipping this one could give tries back. */
             error = PAKEM_ERROR_DAMAGED;
         }
@@ -267,25 +289,45 @@ static int consider_bank(struct pakem_store *store, uint32_t bank)
     if (pakem_load(header.bank_bytes, 4) != store->bank_bytes) {
         return PAKEM_ERROR_GEOMETRY;
     }
+    uint32_t moved_bytes = pakem_load(header.moved_bytes, 4);
+
+    if (moved_bytes == 0 || moved_bytes > store->bank_bytes ||
+        moved_bytes % PAKEM_SLOT_BYTES != 0) {
+        return PAKEM_ERROR_DAMAGED;
+    }
     if (pakem_load(header.generation, 4) > store->generation) {
         store->generation = pakem_load(header.generation, 4);
         store->bank = bank;
+        store->end = bank + moved_bytes;
     }
     return PAKEM_OK;
 }
 
-/* Only a torn first header may be there: anything else is somebody's data. */
+/*
+ * Only torn first headers may be there: anything else is somebody's data. A torn erase could leave
+ * what looks like that, so an untouched bank is taken as it is.
+ */
 static int format(struct pakem_store *store)
 {
-    uint32_t used_end = 0;
-    int error =
-        pakem_flash_used_end(&used_end, store->port, PAKEM_SLOT_BYTES, pakem_store_bytes(store));
+    uint32_t used_bytes[2];
 
-    if (error != PAKEM_OK || used_end > PAKEM_SLOT_BYTES) {
-        return error != PAKEM_OK ? error : PAKEM_ERROR_DAMAGED;
+    for (size_t i = 0; i < PAKEM_COUNT(used_bytes); i++) {
+        uint32_t bank = i * store->bank_bytes;
+        int error =
+            pakem_flash_used_end(&used_bytes[i], store->port, bank, bank + store->bank_bytes);
+
+        used_bytes[i] -= bank;
+        if (error != PAKEM_OK || used_bytes[i] > PAKEM_SLOT_BYTES) {
+            return error != PAKEM_OK ? error : PAKEM_ERROR_DAMAGED;
+        }
     }
-    store->bank = store->bank_bytes;
-    return move_bank(store, KEEP_NONE, 0, PAKEM_TEXT(""));
+    if (used_bytes[0] > 0 && used_bytes[1] > 0) {
+        return move_bank(store, KEEP_NONE, 0, PAKEM_TEXT(""));
+    }
+    store->generation = 1;
+    store->bank = used_bytes[0] == 0 ? 0 : store->bank_bytes;
+    store->end = store->bank + PAKEM_SLOT_BYTES;
+    return write_header(store);
 }
 
 int pakem_store_open(struct pakem_store *store, const struct pakem_port *port)

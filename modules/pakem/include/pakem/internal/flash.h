@@ -23,7 +23,7 @@ struct pakem_flash_writer {
 
 int pakem_flash_read(const struct pakem_port *port, uint32_t offset, uint8_t *out, size_t length);
 
-/* Both are multiples of the block size. */
+/* Both are multiples of the block size. Reads each block back. */
 int pakem_flash_erase(const struct pakem_port *port, uint32_t offset, uint32_t length);
 
 /* The end of the last slot from `start` to `end` that is not erased, or `start`. */
