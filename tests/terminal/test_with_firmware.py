@@ -127,7 +127,7 @@ def test_interrupted_issue_can_be_made_again(terminal_for, profile_path, tmp_pat
         "issue", profile_path, "--signer", "signer.pem", "--short-apdus", "--trace", stdin=typed
     )
     assert issued.status == 0
-    assert "PUT PASSWORD" in issued.err and b"111111".hex() not in issued.err
+    assert "PUT DATA" in issued.err and b"111111".hex() not in issued.err
     for password in (["--can", "222222", "--short-apdus"], ["--mrz", "T22000129,880324,361031"]):
         result = run("read", *password, "--trust", "csca.pem", "--json").json
         assert (result["verdict"], result["locked"]) == ("verified", ["DG3"])
