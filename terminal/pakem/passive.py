@@ -11,10 +11,13 @@ from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 
 from pakem import lds, pki
 from pakem.card_access import PAKEM_OID, security_infos
+from pakem.countries import is_foreign
 from pakem.document import Document
 from pakem.errors import AlteredError, ProtocolError, UnknownIssuerError
 from pakem.files import CARD_ACCESS, DG14, GROUPS, SOD
 from pakem.sod import SignedHashes, open_sod
+
+_UNDERSTOOD = (x509.KeyUsage, x509.BasicConstraints)
 
 
 class Verdict(Enum):
@@ -49,7 +52,8 @@ def verify_document(
         _check_card_access(document)
         if not trusted:
             return Verification(Verdict.NOT_VERIFIED, "Give the issuer's CA with --trust.")
-        return Verification(Verdict.VERIFIED, _check_chain(signed.signer, trusted, now))
+        reason = _check_chain(signed.signer, _issuing_state(document), trusted, now)
+        return Verification(Verdict.VERIFIED, reason)
     except AlteredError as error:
         return Verification(Verdict.ALTERED, str(error))
     except UnknownIssuerError as error:
@@ -82,17 +86,36 @@ def _check_card_access(document: Document) -> None:
         raise AlteredError("EF.CardAccess differs from its signed copy in DG14.")
 
 
+def _issuing_state(document: Document) -> str:
+    """Empty without a readable DG1, when the document claims no state."""
+    try:
+        return document.holder().issuing_state
+    except ProtocolError:
+        return ""
+
+
+def _has_another_purpose(signer: x509.Certificate) -> bool:
+    """A country CA also certifies signers of lists and TLS keys, and marks them in these ways."""
+    return any(
+        isinstance(extension.value, x509.ExtendedKeyUsage)
+        or (extension.critical and not isinstance(extension.value, _UNDERSTOOD))
+        for extension in signer.extensions
+    )
+
+
 def _check_chain(
-    signer: x509.Certificate, trusted: Sequence[x509.Certificate], now: datetime | None
+    signer: x509.Certificate, state: str, trusted: Sequence[x509.Certificate], now: datetime | None
 ) -> str:
     try:
         subject, issuer = signer.subject.rfc4514_string(), signer.issuer.rfc4514_string()
-        may_sign = pki.may_sign_documents(signer)
+        may_sign = pki.may_sign_documents(signer) and not _has_another_purpose(signer)
     except pki.MALFORMED_CERTIFICATE:
         raise AlteredError("The signer's certificate in EF.SOD is malformed.") from None
     issuers = [ca for ca in trusted if pki.is_authority(ca) and _issued_by(signer, ca)]
     if not issuers:
         raise UnknownIssuerError(f"It names {issuer}, but no CA in --trust certified its signer.")
+    if all(is_foreign(ca, state) for ca in issuers):
+        raise UnknownIssuerError(f"It claims the state {state}, but {issuer} is another's CA.")
     if not may_sign:
         raise UnknownIssuerError(f"{subject} is not allowed to sign documents.")
     if not pki.is_current(signer, now) or not any(pki.is_current(ca, now) for ca in issuers):
