@@ -2,11 +2,14 @@
 #include <pakem/card.h>
 
 #include <cortexpq/progress.h>
+#include <cortexpq/secret.h>
 #include <pakem/internal/commands.h>
 
 #include <string.h>
 
 #define STILL_WORKING_MICROSECONDS 200000
+/* Deeper than the default handshake goes, and half of the smallest stack. */
+#define WIPED_STACK_BYTES 2048
 
 int pakem_card_start(struct pakem_card *card, const struct pakem_port *port,
                      enum pakem_first_boot first_boot)
@@ -54,6 +57,14 @@ static void keep_link_alive(void *context)
     }
 }
 
+/* Every function wipes its own secrets, but not the copies that the compiler spills or pushes. */
+__attribute__((noinline)) static void wipe_stack(void)
+{
+    uint8_t stack[WIPED_STACK_BYTES];
+
+    cpq_wipe(stack, sizeof(stack));
+}
+
 static size_t answer_apdu(struct pakem_card *card)
 {
     card->last_sign_of_life = card->port->microseconds(card->port->context);
@@ -62,6 +73,7 @@ static size_t answer_apdu(struct pakem_card *card)
     size_t length = pakem_exchange_apdu(card);
 
     cpq_on_progress(NULL, NULL);
+    wipe_stack();
     return length;
 }
 
@@ -123,5 +135,10 @@ void pakem_card_receive(struct pakem_card *card, const uint8_t *bytes, size_t le
 
 bool pakem_card_idle(struct pakem_card *card)
 {
-    return pakem_handshake_work_ahead(card);
+    bool has_worked = pakem_handshake_work_ahead(card);
+
+    if (has_worked) {
+        wipe_stack();
+    }
+    return has_worked;
 }

@@ -1,0 +1,178 @@
+"""No password, KEM key or session key stays in the card's RAM or on its stack.
+
+Two cards with different secrets have the same conversation, and then their memories must be equal.
+That finds a secret in any form: hashed, masked, interleaved, or one spilled word of it.
+"""
+
+import pytest
+
+import pakem
+from constant_time import secret_source
+from constant_time.whole_card import (
+    CHANGE_PIN,
+    DEFAULT,
+    OTHER_CARDS,
+    SMALL_FLASH,
+    conversation,
+    handshake,
+)
+from pakem.errors import PakemError, RefusedError, WrongPasswordError
+from pakem.frames import FrameType
+from pakem.suites import DEFAULT_SUITE
+from tooling.emulator import Emulator, Trace
+from tooling.rig import Fault
+from tooling.target import Buffer
+
+LAST_STEP = b"\x00\x86"
+
+
+class WatchedEmulator(Emulator):
+    """Keeps the stack as each call left it, because the next call paints over it."""
+
+    def reset(self):
+        super().reset()
+        self.stacks = []
+
+    def invoke(self, address, words):
+        result = super().invoke(address, words)
+        bottom = self.symbols["stack_bottom"]
+        self.stacks.append(self.read(bottom, self.symbols["stack_top"] - bottom)[::-1])
+        return result
+
+
+def without(content, start, hidden):
+    offset = hidden.address - start
+    return content[:offset] + bytes(hidden.size) + content[offset + hidden.size :]
+
+
+def leftovers(emulator, talk, channel_is_open=False):
+    """Where two cards' memories differ: the stack after any call, or static RAM at the end."""
+    memories = []
+
+    def talk_and_look(rig, password):
+        emulator.stacks = []
+        talk(rig, password)
+        stacks = {f"the stack of call {n}": stack for n, stack in enumerate(emulator.stacks)}
+        start = emulator.symbols["stack_top"]
+        ram = emulator.read(start, emulator.symbols["free_ram_start"] - start)
+        if channel_is_open:
+            session = (emulator.call(f"card_secrets_session{n}").word for n in ("", "_bytes"))
+            ram = without(ram, start, Buffer(emulator, *session))
+        memories.append({**stacks, "static RAM": ram})
+
+    scenario = conversation(talk_and_look)
+    first = Trace.record(emulator, lambda: scenario(emulator, secret_source(0)))
+    Trace.record(emulator, lambda: scenario(emulator, secret_source(3)), first)
+    one, other = memories
+    return {
+        place: [at for at, (a, b) in enumerate(zip(content, other[place], strict=True)) if a != b]
+        for place, content in one.items()
+        if content != other[place]
+    }
+
+
+@pytest.fixture(scope="module", params=["m4", pytest.param("m3", marks=pytest.mark.long)])
+def emulator(request):
+    with WatchedEmulator.start(request.param, DEFAULT) as started:
+        yield started
+
+
+def before_last_step(rig, action):
+    """A card whose handshake is interrupted by `action(apdu)`, which gives the APDU to send."""
+
+    class Transport:
+        def transmit(self, apdu):
+            rig.idle()
+            return rig.transmit(action(apdu) if apdu.startswith(LAST_STEP) else apdu)
+
+    return pakem.Card(Transport())
+
+
+def succeed(rig, password, suite=DEFAULT_SUITE):
+    rig.idle()
+    card = rig.connect()
+    handshake(card, password, suite)
+    card.transmit(CHANGE_PIN).expect_ok("change the PIN")
+
+
+def succeed_and_reset(rig, password):
+    succeed(rig, password)
+    rig.request(FrameType.RESET)
+
+
+def succeed_and_lose_the_channel(rig, password):
+    succeed(rig, password)
+    assert rig.transmit(CHANGE_PIN.encode()) == b"\x69\x87"
+
+
+def give_a_wrong_pin(rig, _):
+    with pytest.raises(WrongPasswordError):
+        handshake(rig.connect(), pakem.Password.pin("000000"))
+
+
+def send_another_command(rig, password):
+    with pytest.raises(PakemError):
+        handshake(before_last_step(rig, lambda _: CHANGE_PIN.encode()), password)
+
+
+def send_a_malformed_step(rig, password):
+    def spoil(apdu):
+        return apdu.replace(b"\x85\x82", b"\x84\x82", 1)
+
+    with pytest.raises(RefusedError, match="6A80"):
+        handshake(before_last_step(rig, spoil), password)
+
+
+def run_out_of_randomness(rig, password):
+    def fail(apdu):
+        rig.failing_draw = rig.draws
+        return apdu
+
+    with pytest.raises(RefusedError, match="random source"):
+        handshake(before_last_step(rig, fail), password)
+
+
+def fail_to_restore_the_try(rig, password):
+    rig.fail_write(1, Fault.REFUSE)
+    with pytest.raises(RefusedError, match="storage"):
+        handshake(rig.connect(), password)
+
+
+@pytest.mark.parametrize(
+    "talk",
+    [
+        succeed_and_reset,
+        succeed_and_lose_the_channel,
+        give_a_wrong_pin,
+        send_another_command,
+        send_a_malformed_step,
+        run_out_of_randomness,
+        fail_to_restore_the_try,
+    ],
+)
+def test_nothing_is_left(emulator, talk):
+    assert leftovers(emulator, talk) == {}
+
+
+def test_an_open_channel_keeps_its_session_and_nothing_else(emulator):
+    assert leftovers(emulator, succeed, channel_is_open=True) == {}
+    assert list(leftovers(emulator, succeed)) == ["static RAM"]
+
+
+def test_a_secret_left_on_the_stack_would_be_caught(emulator):
+    def talk(rig, _):
+        # SHA-512 spills its working words, and here no card wipes the stack behind it.
+        state = rig.target.buffer(256)
+        rig.target.call("cpq_sha512_init", state)
+        rig.target.call("cpq_sha512_update", state, rig.flash, 2 * SMALL_FLASH.block_bytes)
+
+    assert list(leftovers(emulator, talk)) == ["the stack of call 1"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("board", ["m3", "m4"])
+@pytest.mark.parametrize(("suite", "config"), OTHER_CARDS, ids=[s.name for s, _ in OTHER_CARDS])
+def test_other_cards(board, suite, config):
+    with WatchedEmulator.start(board, config) as emulator:
+        found = leftovers(emulator, lambda rig, pin: succeed(rig, pin, suite), channel_is_open=True)
+    assert found == {}

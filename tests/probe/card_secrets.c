@@ -1,0 +1,25 @@
+/* What tests/constant_time needs of the rigged card beyond its link. */
+#ifdef CONFIG_PAKEM
+
+#include <pakem/card.h>
+#include <pakem/internal/passwords.h>
+
+extern struct pakem_card rigged_card;
+
+/* Not over the link, whose checksum looks its public bytes up in a table. */
+int card_secrets_set_password(enum pakem_password password, const uint8_t *text, size_t length)
+{
+    return pakem_password_set(&rigged_card.store, password, PAKEM_SPAN(text, length));
+}
+
+const struct pakem_session *card_secrets_session(void)
+{
+    return &rigged_card.session;
+}
+
+size_t card_secrets_session_bytes(void)
+{
+    return sizeof(rigged_card.session);
+}
+
+#endif
