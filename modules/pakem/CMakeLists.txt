@@ -16,8 +16,9 @@ else()
     $<$<BOOL:${CONFIG_PAKEM_CLASSICAL_FROM_PSA}>:mbedTLS>)
 endif()
 
-set(sources apdu card commands cpace crc documents exchange files flash handshake kdf key_exchange
-    link message passwords pieces pin run secure_messaging specimen status store suites tlv)
+set(sources apdu card commands cpace crc documents exchange files flash fresh_key handshake kdf
+    key_exchange link message passwords pieces pin run secure_messaging select specimen status store
+    suites tlv)
 foreach(optional ISSUING METRICS)
   if(CONFIG_PAKEM_${optional})
     string(TOLOWER ${optional} name)

@@ -65,6 +65,12 @@ def test_a_short_protected_answer_holds_223_bytes(card):
     assert ask(card, "00C0000000").status == 0x6985
 
 
+def test_get_response_without_le_still_delivers(card):
+    assert card.transmit(message(b"abc", le=0)).status == 0x6103
+    answer = card._channel.transmit(bytes.fromhex("00C00000"))
+    assert answer == b"abc\x90\x00"
+
+
 def test_another_command_drops_the_pieces(card):
     assert card.transmit(message(b"abc", le=1)).status == 0x6102
     assert card.transmit(message(b"lost", le=0, cla=0x90)).status == 0x9000

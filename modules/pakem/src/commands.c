@@ -27,6 +27,27 @@ static const struct {
 #endif
 };
 
+bool pakem_may_be_chained(const struct pakem_command *command)
+{
+    /* Class and instruction. Probing middleware takes a 9000 to anything else for its own card. */
+    static const uint16_t long_commands[] = {
+        0x0086, 0x80EE, 0x80D6,
+#ifdef CONFIG_PAKEM_EAC
+        0x002A, 0x0082, 0x0088, 0x80DA,
+#endif
+#ifdef CONFIG_PAKEM_MCELIECE
+        0x804C,
+#endif
+    };
+
+    for (size_t i = 0; i < PAKEM_COUNT(long_commands); i++) {
+        if (long_commands[i] == ((command->cla & OWN) << 8 | command->ins)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int execute_own(struct pakem_card *card, const struct pakem_command *command,
                        struct pakem_response *response)
 {

@@ -96,7 +96,9 @@ static uint16_t answer(struct pakem_card *card, struct pakem_command *command,
     bool is_expected = pakem_pieces_expect(&card->pieces, command);
 
     if (is_expected && card->pieces.waiting > 0) {
-        return pakem_pieces_next(&card->pieces, response, most);
+        /* Without Le, 61xx again would keep a terminal fetching for ever. */
+        return pakem_pieces_next(&card->pieces, response,
+                                 most > 0 ? most : PAKEM_SHORT_PROTECTED_BYTES);
     }
     if (!is_expected && (card->pieces.waiting > 0 || card->pieces.gathered > 0)) {
         pakem_exchange_drop_unfinished(card);
@@ -107,6 +109,9 @@ static uint16_t answer(struct pakem_card *card, struct pakem_command *command,
     }
     if (!has_known_class(command->cla)) {
         return PAKEM_SW_UNKNOWN_CLASS;
+    }
+    if ((command->cla & PAKEM_CLASS_CHAINED) != 0 && !pakem_may_be_chained(command)) {
+        return PAKEM_SW_CHAINING_REFUSED;
     }
     switch (pakem_pieces_gather(&card->pieces, command, card->link.request.payload)) {
     case PAKEM_COMMAND_GOES_ON:

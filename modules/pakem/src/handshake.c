@@ -1,4 +1,4 @@
-/* The handshake's commands: Select and the three steps, in order and with exact lengths. */
+/* The handshake's three steps, in order and with exact lengths. */
 #include <pakem/internal/commands.h>
 
 #include <cortexpq/secret.h>
@@ -6,13 +6,6 @@
 #include <pakem/internal/tlv.h>
 
 #include <string.h>
-
-enum select_object {
-    PROTOCOL = 0x80,
-    PASSWORD = 0x83,
-    SUITE = 0x84,
-    RIGHTS = 0x7F4C,
-};
 
 enum step_object {
     AUTHENTICATION_DATA = 0x7C,
@@ -26,54 +19,10 @@ enum step_object {
     CARD_TAG = 0x87,
 };
 
-#define NONCES_OFFSET 4
-/* ML-KEM-1024's two seeds are the longest of any KEM's. */
-#define KEY_SEEDS_MAX_BYTES 200
-
-struct selection {
-    struct pakem_span protocol;
-    struct pakem_span password;
-    struct pakem_span suite;
-    struct pakem_span rights;
-};
-
-static void wipe_key(struct pakem_fresh_key *key)
-{
-    if (key->ready_kem != NULL) {
-        cpq_wipe(&key->block, key->ready_kem->ephemeral.key_bytes);
-    }
-    key->ready_kem = NULL;
-    key->was_shown = false;
-}
-
-static int make_key(struct pakem_card *card)
-{
-    struct pakem_fresh_key *key = &card->fresh_key;
-    const struct cpq_kem *kem = key->expected_kem;
-    uint8_t seeds[KEY_SEEDS_MAX_BYTES];
-    size_t seed_bytes = kem->keygen_seed_bytes + kem->ephemeral.hide_seed_bytes;
-
-    if (key->ready_kem == kem) {
-        return PAKEM_OK;
-    }
-    PAKEM_LAP_START(card);
-    wipe_key(key);
-    int error = seed_bytes <= sizeof(seeds) ? pakem_random(card, seeds, seed_bytes)
-                                            : PAKEM_ERROR_CONFIGURATION;
-
-    if (error == PAKEM_OK) {
-        kem->ephemeral.generate(&key->block, seeds, seeds + kem->keygen_seed_bytes);
-        key->ready_kem = kem;
-    }
-    cpq_wipe(seeds, sizeof(seeds));
-    PAKEM_LAP(card, PAKEM_PART_KEYGEN);
-    return error;
-}
-
 void pakem_handshake_end(struct pakem_card *card)
 {
     if (card->fresh_key.was_shown) {
-        wipe_key(&card->fresh_key);
+        pakem_fresh_key_wipe(&card->fresh_key);
     }
     if (card->handshake.step != 0) {
         pakem_key_exchange_end(&card->handshake.exchange);
@@ -97,122 +46,14 @@ bool pakem_handshake_work_ahead(struct pakem_card *card)
     /* In a channel the next command is on its way, and should not wait for a key. */
     bool is_likely_needed = card->handshake.step != 0 || !pakem_session_is_open(&card->session);
 
-    return is_likely_needed && key->ready_kem != key->expected_kem && make_key(card) == PAKEM_OK;
-}
-
-/* The objects may come in any order, once each. */
-static bool parse_selection(struct selection *selection, struct pakem_span data)
-{
-    *selection = (struct selection){0};
-    while (data.length > 0) {
-        if (!((selection->protocol.data == NULL &&
-               pakem_tlv_take(&selection->protocol, &data, PROTOCOL)) ||
-              (selection->password.data == NULL &&
-               pakem_tlv_take(&selection->password, &data, PASSWORD)) ||
-              (selection->suite.data == NULL && pakem_tlv_take(&selection->suite, &data, SUITE)) ||
-              (selection->rights.data == NULL &&
-               pakem_tlv_take(&selection->rights, &data, RIGHTS)))) {
-            return false;
-        }
-    }
-    return selection->password.length == 1 && selection->rights.length <= PAKEM_RIGHTS_MAX_BYTES;
-}
-
-static bool find_suite(struct pakem_suite *suite, const struct selection *selection)
-{
-    size_t cursor = 0;
-
-    if (selection->protocol.length != sizeof(pakem_oid) ||
-        memcmp(selection->protocol.data, pakem_oid, sizeof(pakem_oid)) != 0) {
-        return false;
-    }
-    if (selection->suite.data == NULL) {
-        return pakem_suite_count() == 1 && pakem_suite_next(suite, &cursor);
-    }
-    return selection->suite.length == 2 &&
-           pakem_suite_find(suite, (uint16_t)pakem_load(selection->suite.data, 2));
-}
-
-static uint8_t *add_to_context(struct pakem_handshake *handshake, size_t prefix_bytes,
-                               size_t length)
-{
-    uint8_t *at = handshake->context + handshake->context_length;
-
-    pakem_save(at, prefix_bytes, length);
-    handshake->context_length += prefix_bytes + length;
-    return at + prefix_bytes;
-}
-
-/* All of ctx but the nonces. `scratch` has room for EF.CardAccess. */
-static int begin_context(struct pakem_handshake *handshake, struct pakem_span selection,
-                         struct pakem_response scratch)
-{
-    add_to_context(handshake, NONCES_OFFSET, 2 * PAKEM_NONCE_BYTES);
-    const struct pakem_span names[] = {PAKEM_TEXT("terminal"), PAKEM_TEXT("card")};
-    struct pakem_span version = PAKEM_TEXT("pakem-v1");
-
-    for (size_t i = 0; i < PAKEM_COUNT(names); i++) {
-        memcpy(add_to_context(handshake, 4, names[i].length), names[i].data, names[i].length);
-    }
-    memcpy(add_to_context(handshake, 2, version.length), version.data, version.length);
-    uint8_t *card_access_hash = add_to_context(handshake, 2, PAKEM_HASH_BYTES);
-
-    memcpy(add_to_context(handshake, 2, selection.length), selection.data, selection.length);
-    pakem_card_access(&scratch);
-    return pakem_sha256(card_access_hash, &PAKEM_SPAN(scratch.data, scratch.length), 1);
-}
-
-int pakem_select_handshake(struct pakem_card *card, const struct pakem_command *command,
-                           struct pakem_response *response)
-{
-    struct pakem_handshake *handshake = &card->handshake;
-    struct pakem_span data = {command->data, command->length};
-    struct selection selection;
-    struct pakem_suite suite;
-    bool is_classical = false;
-
-    if (card->documents.profile.life_cycle == PAKEM_BLANK) {
-        return PAKEM_SW_NOT_NOW;
-    }
-    if (data.length > PAKEM_SELECT_MAX_BYTES || !parse_selection(&selection, data)) {
-        return PAKEM_SW_BAD_DATA;
-    }
-#ifdef CONFIG_PAKEM_PACE
-    is_classical = pakem_pace_is_selected(selection.protocol, selection.suite);
-    handshake->is_classical = is_classical;
-#endif
-    if (!is_classical && !find_suite(&suite, &selection)) {
-        return PAKEM_SW_BAD_DATA;
-    }
-    if (selection.password.data[0] < PAKEM_MRZ || selection.password.data[0] > PAKEM_PUK) {
-        return PAKEM_SW_UNKNOWN_REFERENCE;
-    }
-    handshake->step = 1;
-    handshake->password = selection.password.data[0];
-    int status = pakem_password_warning(&card->store, handshake->password);
-
-    if (!is_classical) {
-        if (selection.rights.data != NULL) {
-            handshake->asked_rights.length = (uint8_t)selection.rights.length;
-            memcpy(handshake->asked_rights.content, selection.rights.data, selection.rights.length);
-        }
-        card->fresh_key.expected_kem = suite.kem;
-        pakem_key_exchange_begin(&handshake->exchange, &suite);
-        int error = begin_context(handshake, data, *response);
-
-        status = error != PAKEM_OK ? error : status;
-    }
-    if (status < 0) {
-        pakem_handshake_end(card);
-    }
-    PAKEM_LAP(card, PAKEM_PART_SETUP);
-    return status;
+    return is_likely_needed && key->ready_kem != key->expected_kem &&
+           pakem_fresh_key_make(card) == PAKEM_OK;
 }
 
 static int exchange_nonces(struct pakem_card *card, struct pakem_span objects,
                            struct pakem_response *response)
 {
-    uint8_t *nonces = card->handshake.context + NONCES_OFFSET;
+    uint8_t *nonces = card->handshake.context + PAKEM_NONCES_OFFSET;
     const uint8_t *theirs = pakem_tlv_take_exactly(&objects, TERMINAL_NONCE, PAKEM_NONCE_BYTES);
 
     if (theirs == NULL || objects.length != 0) {
@@ -257,7 +98,7 @@ static int send_masked_key(struct pakem_card *card, struct pakem_span objects,
     uint8_t *masked = pakem_tlv_reserve(response, MASKED_KEY, masked_bytes);
 
     /* Randomness comes first, so that its failure costs no try. */
-    int error = make_key(card);
+    int error = pakem_fresh_key_make(card);
 
     if (error == PAKEM_OK) {
         error = pakem_random(card, &random, sizeof(random));

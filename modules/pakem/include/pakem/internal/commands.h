@@ -9,6 +9,8 @@ typedef int pakem_handler(struct pakem_card *card, const struct pakem_command *c
                           struct pakem_response *response);
 
 pakem_handler pakem_execute;
+/* Whether its data can be long enough to need fragments. */
+bool pakem_may_be_chained(const struct pakem_command *command);
 
 pakem_handler pakem_select_handshake, pakem_handshake_step;
 pakem_handler pakem_select_file, pakem_read_binary, pakem_read_binary_far;
@@ -26,6 +28,10 @@ void pakem_mceliece_forget(struct pakem_card *card);
 /* Classical PACE's step `card->handshake.step`, given the content of 7C. */
 int pakem_pace_step(struct pakem_card *card, struct pakem_span objects,
                     struct pakem_response *response);
+
+/* Makes a key of the expected KEM unless one is ready. Gives an enum pakem_error. */
+int pakem_fresh_key_make(struct pakem_card *card);
+void pakem_fresh_key_wipe(struct pakem_fresh_key *key);
 
 void pakem_handshake_end(struct pakem_card *card);
 bool pakem_handshake_work_ahead(struct pakem_card *card);

@@ -14,6 +14,7 @@
 
 /* ctx: the nonces, both names, the version, a hash and the Select command, with their lengths. */
 #define PAKEM_CONTEXT_MAX_BYTES (36 + 12 + 8 + 10 + 34 + 2 + PAKEM_SELECT_MAX_BYTES)
+#define PAKEM_NONCES_OFFSET     4
 
 struct pakem_handshake {
     /* The step that comes next, from 1; zero while there is no handshake. */
