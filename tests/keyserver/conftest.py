@@ -6,7 +6,10 @@ from pakem.key_store import KeyStore
 from tooling.probe import Probe
 from tooling.rig import Rig
 
+from ..terminal.conftest import pakem
 from .bench import CONFIG, SMALLEST, Bench, good_attempt
+
+__all__ = ["pakem"]
 
 
 @pytest.fixture(scope="module")
@@ -45,3 +48,10 @@ def bench(first_generation, blank, store):
     blank.power_on()
     store.add(key)
     return Bench(blank, store, key)
+
+
+@pytest.fixture
+def authorities(pakem, tmp_path):
+    for what in ("init", "cvca", "dv", "terminal"):
+        assert pakem("pki", what).status == 0
+    return tmp_path / "pki"

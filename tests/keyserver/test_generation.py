@@ -308,5 +308,4 @@ def test_every_set_on_the_m4_within_the_cards_stack(parameters, store):
         assert mceliece_card.decapsulate(card, ciphertext) == secret
         assert_holds(card, store.find(key))
     stack = int(resolve("m4", ALL_SETS | {"PAKEM_EAC": False}).syms["PAKEM_STACK_BYTES"].str_value)
-    print("STACK", parameters.name, max(call.stack for call in rig.calls), stack)
     assert 0 < max(call.stack for call in rig.calls) < stack - 512
