@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pakem import chip_key, cvc, pki, tlv
-from pakem.apdu import PROPRIETARY, Command, Instruction
+from pakem.apdu import PROPRIETARY, Command, Instruction, Response
 from pakem.card import Card
 from pakem.chip_key import KEM, ChipKey
 from pakem.cvc import Certificate, Role
@@ -48,13 +48,13 @@ def put_anchor(card: Card, cvca: Certificate) -> None:
             "Build it with CONFIG_PAKEM_EAC_ED448",
             response.status,
         )
-    response.expect_ok("take the CVCA's certificate")
+    _accepted(response, "take the CVCA's certificate")
 
 
 def make_chip_key(card: Card) -> bytes:
     size = KEM.sizes.public_key
     command = Command(PROPRIETARY, Instruction.GENERATE_KEY, le=_KEY_HEADER_BYTES + size)
-    key = tlv.unwrap(card.exchange(command).expect_ok("make its key"), chip_key.MLKEM_KEY)
+    key = tlv.unwrap(_accepted(card.exchange(command), "make its key"), chip_key.MLKEM_KEY)
     if len(key) != size:
         raise ProtocolError("The card's new key has the wrong length.")
     return key
@@ -62,4 +62,14 @@ def make_chip_key(card: Card) -> bytes:
 
 def put_signature(card: Card, signature: bytes) -> None:
     command = Command(PROPRIETARY, Instruction.PUT_DATA, 0x5F, 0x37, signature)
-    card.exchange(command).expect_ok("take the signature over its key")
+    _accepted(card.exchange(command), "take the signature over its key")
+
+
+def _accepted(response: Response, action: str) -> bytes:
+    if response.status == Status.STORAGE_FAILED:
+        raise RefusedError(
+            "The card's storage has failed, or is too small for extended access control. "
+            "The card is still blank",
+            response.status,
+        )
+    return response.expect_ok(action)

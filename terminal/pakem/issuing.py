@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from pakem import chip_key, eac_issuing, lds, pki
+from pakem import chip_key, countries, eac_issuing, lds, pki
 from pakem.apdu import PROPRIETARY, Command, Instruction
 from pakem.card import Card, Deadline
 from pakem.card_status import CardStatus, Feature, LifeCycle
@@ -99,6 +99,11 @@ def build_files(profile: Profile, infos: bytes, signer: pki.Signer) -> dict[File
         raise InputError("This certificate may not sign documents. Give a document signer's.")
     if not pki.is_current(signer.certificate):
         raise InputError("The signer's certificate is not valid today. Run `pakem pki signer`.")
+    if countries.is_foreign(signer.certificate, profile.zone.issuing_state):
+        raise InputError(
+            f"The signer is not from {profile.zone.issuing_state}, so no terminal would accept "
+            "the document. Run `pakem pki init --country` for the issuing state."
+        )
     groups = {DG1: lds.encode_dg1(profile.zone), DG2: lds.encode_dg2(profile.portrait)}
     if profile.dg3:
         groups[DG3] = profile.dg3

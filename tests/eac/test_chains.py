@@ -58,7 +58,6 @@ def bad_chains():
     namesake = terminal_under(under(None, Role.CVCA, "UTCVCA00001"), first=9)
     old_verifier = under(CVCA, DOMESTIC, "UTDV00002", first=-9, last=-1)
     short_verifier = under(CVCA, DOMESTIC, "UTDV00002", last=8)
-    hybrid = under(CVCA, DOMESTIC, "UTDV00002", first=9, algorithm=ALGORITHMS["mldsa44-ed448"])
     made = {
         "expired verifier": (old_verifier, 0x6984, f"UTDV00002's .* expired on {day(-1)}"),
         "expired terminal": (
@@ -95,7 +94,6 @@ def bad_chains():
             forced(CVCA, DOMESTIC, "UTDV00002", first=9, last=8),
             *(0x6A80, "UTDV00002's certificate malformed"),
         ),
-        "hybrid": (hybrid, 0x6A81, "lacks the algorithm .* CONFIG_PAKEM_EAC_ED448"),
     }
     return {name: (case[0].chain[1:], *case[1:]) for name, case in made.items()} | {
         "reordered": (later[::-1], 0x6A88, "out of order: UTTERMINAL00002 .* after UTDV00002"),

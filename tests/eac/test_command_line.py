@@ -87,11 +87,17 @@ def test_card_without_a_cvca(pakem, issue):
 
 
 def test_unusable_cvca_leaves_the_card_blank(pakem, issue):
-    pakem("pki", "cvca", "hybrid.cvc", "--algorithm", "mldsa65-ed448")
     pakem("pki", "cvca", "old.cvc", "--from", day(-9), "--until", day(-1))
     issue("--cvca", "pki/dv.cvc").assert_fails(2, "Give a CVCA's certificate")
     issue("--cvca", "old.cvc").assert_fails(2, "not today")
-    issue("--cvca", "hybrid.cvc").assert_fails(8, "CONFIG_PAKEM_EAC_ED448")
+    assert pakem("info", "--json").json["life_cycle"] == "blank"
+
+
+def test_signer_of_another_country_is_refused_before_the_lock(pakem, issue, profile_path):
+    pakem("pki", "init", "france", "--country", "FR")
+    profile_path.write_text(profile_path.read_text("utf-8").replace("UTO", "NLD"), "utf-8")
+    result = issue("--signer", "france/signer.pem", "--cvca", "pki/cvca.cvc")
+    result.assert_fails(2, "The signer is not from NLD")
     assert pakem("info", "--json").json["life_cycle"] == "blank"
 
 

@@ -6,34 +6,21 @@ import pytest
 
 from pakem.cv_keys import ALGORITHMS, SigningKey
 from pakem.cvc import Rights, Role
-from tooling.build import resolve, suite_config
+from tooling.build import resolve
 from tooling.card import suites_config
 from tooling.probe import Probe
 from tooling.rig import Rig
 
-from .world import GEOMETRY, Chip, refused, terminal_under, under
+from .world import CVCA, GEOMETRY, Chip, refused, terminal_under, under
 
-HYBRID = suite_config("eac")
+DEFAULT = {"PAKEM": True}
 ED448_SIGNATURE_BYTES = 114
 OTHER_BUILDS = {
     "references": {"PAKEM_CLASSICAL_FROM_PSA": True, "PAKEM_MLKEM_FROM_PQCLEAN": True},
-    "small memory": {"CORTEXPQ_SMALL_MEMORY": True},
+    "small memory": {"CORTEXPQ_SMALL_MEMORY": True, "PAKEM_EAC": True},
     "saber": suites_config(["lightsaber-shake128-aes128"]),
     "x448": suites_config(["x448-mlkem768-shake256-aes256"]),
 }
-
-
-@pytest.fixture(scope="module")
-def probe():
-    with Probe.start("host", HYBRID) as started:
-        yield started
-
-
-@pytest.fixture
-def rig(probe):
-    built = Rig(probe, GEOMETRY, blank=True)
-    yield built
-    built.close()
 
 
 def root(algorithm):
@@ -80,6 +67,18 @@ def test_link_moves_a_card_to_hybrid_certificates(rig):
     assert len(chip.run_as_terminal_does(terminal).chain) == 2
 
 
+def test_card_without_ed448_refuses_hybrid_keys_and_does_not_skip_that_half():
+    hybrid = under(CVCA, Role.CVCA, "UTCVCA00002", algorithm=ALGORITHMS["mldsa44-ed448"])
+    with Probe.start("m3", DEFAULT | {"PAKEM_EAC_ED448": False}) as probe:
+        rig = Rig(probe, GEOMETRY, blank=True)
+        with refused(0x6A81, "still blank. Build it with CONFIG_PAKEM_EAC_ED448"):
+            Chip.issue(rig, hybrid)
+        chip = Chip.issue(rig)
+        with refused(0x6A81, "lacks the algorithm .* CONFIG_PAKEM_EAC_ED448"):
+            chip.run(terminal_under(hybrid))
+        assert chip.run() == Rights.ALL
+
+
 def assert_runs_within_its_stack(board, config):
     cvca = root("mldsa65-ed448")
     with Probe.start(board, config) as probe:
@@ -92,11 +91,11 @@ def assert_runs_within_its_stack(board, config):
 
 
 def test_default_stack_suffices():
-    assert_runs_within_its_stack("m3", HYBRID)
+    assert_runs_within_its_stack("m3", DEFAULT)
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("board", ["m3", "m4"])
 @pytest.mark.parametrize("build", OTHER_BUILDS)
 def test_other_builds(board, build):
-    assert_runs_within_its_stack(board, HYBRID | OTHER_BUILDS[build])
+    assert_runs_within_its_stack(board, DEFAULT | OTHER_BUILDS[build])

@@ -7,16 +7,17 @@ import pytest
 
 import pakem
 from pakem import eac, eac_issuing, issuing, pki, tlv
-from pakem.apdu import Command
+from pakem.apdu import Command, Response
 from pakem.chip_key import KEM, ChipKey
 from pakem.cv_keys import SigningKey
 from pakem.cvc import Rights
 from pakem.document import read_document
 from pakem.eac_refusals import NoEacError
-from pakem.errors import CloneError
+from pakem.errors import CloneError, ProtocolError
 from pakem.files import SOD
 from pakem.kdf import Kdf, lv
 from pakem.passive import Verdict, verify_document
+from tooling.rig import Geometry, Rig
 
 from .world import CSCA, CVCA, PIN, PROFILE, SIGNER, TERMINAL, Chip, refused
 
@@ -309,3 +310,26 @@ def test_issuing_commands_work_only_in_order_and_before_the_lock(rig):
     vouch()
     issuing.lock(card)
     assert_refused(anchor, make_key, vouch)
+
+
+def test_store_without_room_for_a_link_is_refused_at_issuing(probes):
+    rig = Rig(probes[0], Geometry(10240, 4, 8), blank=True)
+    with refused(0x6581, "too small for extended access control"):
+        Chip.issue(rig)
+    rig.close()
+
+
+@pytest.mark.parametrize("ins", [0x84, 0x82, 0xCA, 0x88])
+@pytest.mark.parametrize("spoil", [lambda data: b"", lambda data: data[:-1], lambda data: data * 2])
+def test_terminal_refuses_malformed_answers(chip, ins, spoil):
+    _, steps = advance(chip, 0)
+    honest = chip.card.exchange
+
+    def exchange(command):
+        response = honest(command)
+        return Response(spoil(response.data), 0x9000) if command.ins == ins else response
+
+    chip.card.exchange = exchange
+    with pytest.raises(ProtocolError, match=r"malformed|cut short"):
+        for step in steps:
+            step()

@@ -11,6 +11,17 @@ static bool has(const struct pakem_card *card, unsigned record)
     return pakem_store_length(&card->store, record) > 0;
 }
 
+/* A store that is too small must show now, and not years later when a link certificate comes. */
+static int reserve_second_anchor(struct pakem_card *card)
+{
+    struct pakem_signer *empty = &card->eac.signer;
+
+    pakem_eac_forget(card);
+    empty->head.version = PAKEM_EAC_RECORD_VERSION;
+    return pakem_store_put(&card->store, PAKEM_RECORD_FIRST_ANCHOR + 1,
+                           PAKEM_SPAN((const uint8_t *)empty, sizeof(*empty)));
+}
+
 int pakem_eac_issue_anchor(struct pakem_card *card, const struct pakem_command *command,
                            struct pakem_response *response)
 {
@@ -30,10 +41,13 @@ int pakem_eac_issue_anchor(struct pakem_card *card, const struct pakem_command *
     if (pakem_holder_role(&certificate.holder) != PAKEM_ROLE_CVCA) {
         return PAKEM_SW_WRONG_ROLE;
     }
-    pakem_signer_from(&card->eac.signer, &certificate);
     int error = pakem_date_save(&card->store, today);
 
     if (error == PAKEM_OK) {
+        error = reserve_second_anchor(card);
+    }
+    if (error == PAKEM_OK) {
+        pakem_signer_from(&card->eac.signer, &certificate);
         error = pakem_anchor_add(&card->store, &none, &card->eac.signer);
     }
     pakem_eac_forget(card);
