@@ -11,6 +11,14 @@ struct scratch {
     uint8_t bytes[SABER_Q_POLY_BYTES];
 };
 
+/* The portable ring arithmetic spills coefficients of the secret below its caller's frame. */
+__attribute__((noinline)) static void wipe_spills(void)
+{
+    uint32_t stack[72];
+
+    cpq_wipe(stack, sizeof(stack));
+}
+
 static void start_stream(struct cpq_keccak *stream, const uint8_t *seed)
 {
     cpq_shake128_init(stream);
@@ -69,6 +77,7 @@ void cpq_saber_make_key(uint8_t *public_key, uint8_t *packed_secret, const uint8
         cpq_saber_transform_back(&saber->vector[j]);
         cpq_saber_round_to_p(public_key + j * SABER_P_POLY_BYTES, &saber->vector[j]);
     }
+    wipe_spills();
     cpq_wipe(&scratch, sizeof(scratch));
     cpq_wipe(&secret, sizeof(secret));
     cpq_wipe(saber->vector, saber->rank * sizeof(saber->vector[0]));
@@ -118,6 +127,7 @@ void cpq_saber_encrypt(struct saber_sink *sink, const uint8_t *public_key, const
     cpq_saber_make_hint(scratch.bytes, &sum, message, saber->hint_bits);
     emit(sink, vector_bytes, scratch.bytes, SABER_POLY_BYTES(saber->hint_bits));
 
+    wipe_spills();
     cpq_wipe(&scratch, sizeof(scratch));
     cpq_wipe(&sum, sizeof(sum));
     cpq_wipe(saber->vector, saber->rank * sizeof(saber->vector[0]));
@@ -139,6 +149,7 @@ void cpq_saber_decrypt(uint8_t *message, const uint8_t *ciphertext, const uint8_
     cpq_saber_transform_back(sum);
     cpq_saber_use_hint(message, sum, ciphertext + saber->rank * SABER_P_POLY_BYTES,
                        saber->hint_bits);
+    wipe_spills();
     cpq_wipe(secret, sizeof(*secret));
     cpq_wipe(sum, sizeof(*sum));
 }

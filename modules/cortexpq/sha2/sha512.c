@@ -40,7 +40,7 @@ static uint64_t rotate_right(uint64_t word, unsigned bits)
 }
 
 /* FIPS 180-4, section 6.4.2, keeping only the last sixteen words of the schedule. */
-static void compress(void *chain_words, const uint8_t *in, size_t count)
+__attribute__((noinline)) static void run_rounds(void *chain_words, const uint8_t *in, size_t count)
 {
     uint64_t *chain = chain_words;
     uint64_t schedule[16];
@@ -94,6 +94,20 @@ static void compress(void *chain_words, const uint8_t *in, size_t count)
         chain[7] += h;
     }
     cpq_wipe(schedule, sizeof schedule);
+}
+
+/* The working words do not fit a 32-bit processor's registers, so some land on the stack. */
+__attribute__((noinline)) static void wipe_spills(void)
+{
+    uint64_t stack[48];
+
+    cpq_wipe(stack, sizeof stack);
+}
+
+static void compress(void *chain_words, const uint8_t *in, size_t count)
+{
+    run_rounds(chain_words, in, count);
+    wipe_spills();
 }
 
 static const struct block_hash sha512 = {compress, CPQ_SHA512_BLOCK_BYTES};

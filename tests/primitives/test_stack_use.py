@@ -1,0 +1,140 @@
+"""What the primitives keep below the stack pointer: nothing that they need, and no secret."""
+
+import ctypes
+import struct
+from pathlib import Path
+
+import pytest
+from unicorn import unicorn_const as uc
+
+from constant_time import kem_scenario, secret_source
+from tooling.build import suite_config
+from tooling.emulator import Emulator, native
+from tooling.kem import Kem
+from tooling.mceliece import McEliece
+from tooling.probe import Out
+
+BOARDS = ["m3", "m4"]
+
+
+class Interrupts(ctypes.Structure):
+    _fields_ = (("count", ctypes.c_uint32),)
+
+
+def symmetric(target, secret):
+    state = target.buffer(256)
+    target.call("cpq_sha256_init", state)
+    target.call("cpq_sha256_update", state, secret(200), 200)
+    target.call("cpq_sha256_final", Out(32), state)
+    target.call("cpq_aes_init", state, secret(32), 32)
+    target.call("cpq_aes_encrypt", Out(16), secret(16), state)
+    target.call("cpq_aes_decrypt", Out(16), secret(16), state)
+
+
+def x25519(target, secret):
+    target.call("cpq_x25519", Out(32), secret(32), secret(32), secret(49))
+
+
+def elligator448(target, secret):
+    target.call("cpq_elligator448", Out(56), secret(56))
+
+
+def small_frodo(target, secret):
+    """The real machine code, with n = 16."""
+    _, *rest = target.read_words(target.symbols["cpq_frodo_level640"], 6)
+    level, wide = target.buffer(struct.pack("<6I", 16, *rest)), target.buffer(1024)
+    expander = target.symbols["cpq_frodo_expand_aes"]
+    frodo = target.buffer(struct.pack("<3I", level.address, expander, wide.address))
+    key, _ = target.call("cpq_frodo_keygen", Out(1024), Out(1024), secret(80), frodo).outputs
+    target.call("cpq_frodo_encaps", Out(1024), Out(32), key, secret(32), frodo)
+
+
+def mceliece_keygen(target, secret):
+    with McEliece(target, "mceliece348864").keygen() as card:
+        card.attempt(secret(64))
+        card.masked_chunk(0)
+
+
+def outputs_of(board, suite, scenario, interrupts=None):
+    with Emulator.start(board, suite_config(suite)) as emulator:
+        outputs, call = [], emulator.call
+
+        def recorded(*arguments, **options):
+            result = call(*arguments, **options)
+            outputs.extend(result.outputs)
+            return result
+
+        emulator.call = recorded
+        if interrupts is None:
+            scenario(emulator, secret_source(0))
+            return outputs
+        hook = native.load(Path(__file__).with_name("interrupts.c")).interrupt
+        with native.hooked(emulator.engine, uc.UC_HOOK_CODE, hook, interrupts):
+            emulator.retranslate()
+            scenario(emulator, secret_source(0))
+        return outputs
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(
+    ("suite", "scenario"),
+    [
+        pytest.param("symmetric", symmetric, id="symmetric"),
+        pytest.param("x25519_protected", x25519, id="x25519"),
+        pytest.param("curve448", elligator448, id="field448"),
+        pytest.param("mlkem", kem_scenario("cpq_mlkem512"), id="mlkem"),
+        pytest.param("frodo_saber", kem_scenario("cpq_lightsaber"), id="saber"),
+        pytest.param("frodo_saber", small_frodo, id="frodo"),
+        pytest.param("mceliece", mceliece_keygen, id="mceliece", marks=pytest.mark.long),
+    ],
+)
+def test_an_interrupt_before_every_instruction_changes_no_result(board, suite, scenario):
+    interrupts = Interrupts()
+    expected = outputs_of(board, suite, scenario)
+    assert expected and outputs_of(board, suite, scenario, interrupts) == expected
+    assert interrupts.count > 1000
+
+
+def test_the_interrupts_spoil_a_value_below_the_stack_pointer():
+    def planted(target, _secret):
+        # str r1, [sp, #-8]; ldr r1, [sp, #-8]; str r1, [r0]; bx lr
+        target.write(
+            target.symbols["cpq_aes_encrypt"] & ~1, bytes.fromhex("4df8081c5df8081c01607047")
+        )
+        target.call("cpq_aes_encrypt", Out(4), 7)
+
+    assert outputs_of("m3", "symmetric", planted) == [b"\7\0\0\0"]
+    assert outputs_of("m3", "symmetric", planted, Interrupts()) == [b"\xa5" * 4]
+
+
+# These yield after each call, and their public inputs are the same for every secret.
+
+
+def sha512(target, secret):
+    state = target.buffer(256)
+    target.call("cpq_sha512_init", state)
+    yield target.call("cpq_sha512_update", state, secret(200), 200)
+    yield target.call("cpq_sha512_final", Out(64), state)
+
+
+def saber(target, secret):
+    kem = Kem(target, "cpq_saber")
+    yield (key := kem.generate(bytes(32) + secret(64)))
+    yield kem.encaps(kem.reveal(kem.hidden(key), kem.rho(key)), secret(32))
+    yield kem.ephemeral_decaps(bytes(range(32)) * (kem.ciphertext_bytes // 32), key)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize(("suite", "steps"), [("symmetric", sha512), ("frodo_saber", saber)])
+def test_no_spilled_register_keeps_a_secret(board, suite, steps):
+    with Emulator.start(board, suite_config(suite)) as emulator:
+
+        def stacks(run):
+            emulator.reset()
+            bottom, top = emulator.symbols["stack_bottom"], emulator.symbols["stack_top"]
+            return [
+                emulator.read(bottom, top - bottom) for _ in steps(emulator, secret_source(run))
+            ]
+
+        same = [one == other for one, other in zip(stacks(0), stacks(3), strict=True)]
+    assert all(same)
