@@ -117,6 +117,13 @@ def sha512(target, secret):
     yield target.call("cpq_sha512_final", Out(64), state)
 
 
+def sha1(target, secret):
+    state = target.buffer(128)
+    target.call("cpq_sha1_init", state)
+    yield target.call("cpq_sha1_update", state, secret(100), 100)
+    yield target.call("cpq_sha1_final", Out(20), state)
+
+
 def saber(target, secret):
     kem = Kem(target, "cpq_saber")
     yield (key := kem.generate(bytes(32) + secret(64)))
@@ -125,7 +132,9 @@ def saber(target, secret):
 
 
 @pytest.mark.parametrize("board", BOARDS)
-@pytest.mark.parametrize(("suite", "steps"), [("symmetric", sha512), ("frodo_saber", saber)])
+@pytest.mark.parametrize(
+    ("suite", "steps"), [("symmetric", sha1), ("symmetric", sha512), ("frodo_saber", saber)]
+)
 def test_no_spilled_register_keeps_a_secret(board, suite, steps):
     with Emulator.start(board, suite_config(suite)) as emulator:
 

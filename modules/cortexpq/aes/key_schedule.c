@@ -55,12 +55,7 @@ __attribute__((noinline)) static void expand(struct cpq_aes *state, const uint8_
 }
 
 /* Covers the frames of `expand` and its callees, whose saved registers hold words of the key. */
-__attribute__((noinline)) static void wipe_stack(void)
-{
-    uint32_t frames[40];
-
-    cpq_wipe(frames, sizeof frames);
-}
+static CPQ_STACK_WIPER(wipe_stack, 160)
 
 void cpq_aes_init(struct cpq_aes *state, const uint8_t *key, size_t key_bytes)
 {

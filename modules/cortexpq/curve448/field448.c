@@ -90,9 +90,4 @@ void cpq_field448_invert(struct field448 *out, const struct field448 *a)
     join_powers(out, &root, 2, a);
 }
 
-__attribute__((noinline)) void cpq_curve448_wipe_stack(void)
-{
-    uint8_t used[WORK_STACK_BYTES];
-
-    cpq_wipe(used, sizeof used);
-}
+CPQ_STACK_WIPER(cpq_curve448_wipe_stack, WORK_STACK_BYTES)

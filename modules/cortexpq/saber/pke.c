@@ -12,12 +12,7 @@ struct scratch {
 };
 
 /* The portable ring arithmetic spills coefficients of the secret below its caller's frame. */
-__attribute__((noinline)) static void wipe_spills(void)
-{
-    uint32_t stack[72];
-
-    cpq_wipe(stack, sizeof(stack));
-}
+static CPQ_STACK_WIPER(wipe_spills, 288)
 
 static void start_stream(struct cpq_keccak *stream, const uint8_t *seed)
 {

@@ -28,7 +28,7 @@ static uint32_t mix(size_t t, uint32_t b, uint32_t c, uint32_t d)
 }
 
 /* Section 6.1.3. */
-static void compress(void *chain_words, const uint8_t *in, size_t count)
+__attribute__((noinline)) static void run_rounds(void *chain_words, const uint8_t *in, size_t count)
 {
     uint32_t *chain = chain_words;
     uint32_t schedule[16];
@@ -66,6 +66,15 @@ static void compress(void *chain_words, const uint8_t *in, size_t count)
         chain[4] += e;
     }
     cpq_wipe(schedule, sizeof schedule);
+}
+
+/* Some of the working words land on the stack. */
+static CPQ_STACK_WIPER(wipe_spills, 160)
+
+static void compress(void *chain_words, const uint8_t *in, size_t count)
+{
+    run_rounds(chain_words, in, count);
+    wipe_spills();
 }
 
 static const struct block_hash sha1 = {compress, CPQ_SHA1_BLOCK_BYTES};

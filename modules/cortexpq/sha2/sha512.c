@@ -97,12 +97,7 @@ __attribute__((noinline)) static void run_rounds(void *chain_words, const uint8_
 }
 
 /* The working words do not fit a 32-bit processor's registers, so some land on the stack. */
-__attribute__((noinline)) static void wipe_spills(void)
-{
-    uint64_t stack[48];
-
-    cpq_wipe(stack, sizeof stack);
-}
+static CPQ_STACK_WIPER(wipe_spills, 384)
 
 static void compress(void *chain_words, const uint8_t *in, size_t count)
 {

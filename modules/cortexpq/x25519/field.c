@@ -69,9 +69,4 @@ uint32_t cpq_f25519_non_square_mask(const struct f25519 *a, const struct f25519 
     return cpq_opaque(0U - ((((character.word[0] & 7) ^ 4) - 1) >> 31));
 }
 
-__attribute__((noinline)) void cpq_f25519_wipe_stack(void)
-{
-    uint8_t used[WORKING_STACK_BYTES];
-
-    cpq_wipe(used, sizeof(used));
-}
+CPQ_STACK_WIPER(cpq_f25519_wipe_stack, WORKING_STACK_BYTES)

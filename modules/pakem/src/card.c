@@ -58,12 +58,7 @@ static void keep_link_alive(void *context)
 }
 
 /* Every function wipes its own secrets, but not the copies that the compiler spills or pushes. */
-__attribute__((noinline)) static void wipe_stack(void)
-{
-    uint8_t stack[WIPED_STACK_BYTES];
-
-    cpq_wipe(stack, sizeof(stack));
-}
+static CPQ_STACK_WIPER(wipe_stack, WIPED_STACK_BYTES)
 
 static size_t answer_apdu(struct pakem_card *card)
 {

@@ -8,6 +8,18 @@
 /* Zeroes memory, even if it is never read again. */
 void cpq_wipe(void *secret, size_t length);
 
+/*
+ * Defines `void name(void)`, which zeroes that much stack below its caller: the place where the
+ * functions called just before it spilled or pushed secrets.
+ */
+#define CPQ_STACK_WIPER(name, bytes)                                                               \
+    __attribute__((noinline)) void name(void)                                                      \
+    {                                                                                              \
+        uint8_t stack[bytes];                                                                      \
+                                                                                                   \
+        cpq_wipe(stack, sizeof(stack));                                                            \
+    }
+
 /* All ones if the two are equal, else zero. */
 uint32_t cpq_equal_mask(const void *left, const void *right, size_t length);
 
