@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 from rich.console import Console
 from rich.progress import track
 
-from tooling import ToolError
+from tooling import ROOT, ToolError
 from tooling.bench import report
 from tooling.bench.case import choose, find_cases
 from tooling.bench.mceliece_paper import paper_tables
@@ -28,7 +28,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--profile", action="store_true", help="add each operation's cost by function")
     add("--json", action="store_true", help="print a list of rows in place of the table")
     add("--variants", action="store_true", help="with --json: also other builds and operations")
-    return parser.parse_args(arguments)
+    add("--docs", action="store_true", help="run with --slow and write docs/performance.md")
+    options = parser.parse_args(arguments)
+    if options.docs and (options.scheme or options.board or options.impl or options.json):
+        parser.error("--docs needs a full run: give it alone")
+    options.slow |= options.docs
+    return options
 
 
 def collect(options: argparse.Namespace) -> list[Row]:
@@ -75,7 +80,12 @@ def main(arguments: list[str] | None = None) -> int:
     options = parse(arguments)
     try:
         rows = collect(options)
-        if options.json:
+        if options.docs:
+            # Imported late because matplotlib is slow to load.
+            from tooling.bench import page
+
+            page.write(rows, ROOT / "docs")
+        elif options.json:
             print(report.as_json(rows, options.variants, options.profile))
         else:
             profiles = report.profile_tables(rows) if options.profile else ()

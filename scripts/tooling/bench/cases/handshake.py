@@ -9,8 +9,8 @@ from random import Random
 
 import pakem
 from pakem.frames import Frame
-from pakem.suites import DEFAULT_SUITE, SUITES
-from tooling.bench.case import Case, Conversation, Goal, Measured
+from pakem.suites import DEFAULT_SUITE, SUITES, Suite
+from tooling.bench.case import Case, Conversation, Goal
 from tooling.build import Config
 from tooling.card import suites_config
 from tooling.rig import Rig
@@ -61,15 +61,15 @@ class MeteredRig(Rig):
         return frames
 
 
-def shake_hands(name: str, target: Target, random: Random) -> Measured:
+def shake_hands(name: str, target: Target, random: Random) -> dict[str, Conversation]:
     rig = MeteredRig(target)
     rig.seed = random.getrandbits(32)
-    pakem.authenticate(rig.connect(), SPECIMEN_PIN, SUITES[name], random=random.randbytes)
+    pakem.authenticate(rig.connect(), SPECIMEN_PIN, Suite.named(name), random=random.randbytes)
     rig.close()
     whole = Conversation(rig.calls)
     whole.wire_bytes = rig.wire_bytes
-    measured: Measured = {"handshake": whole, "ahead": rig.ahead, "last command": rig.calls[-1:]}
-    return {op: calls for op, calls in measured.items() if calls}
+    parts = {"ahead": rig.ahead, "last command": rig.calls[-1:]}
+    return {"handshake": whole} | {op: Conversation(calls) for op, calls in parts.items()}
 
 
 def card_config(name: str) -> dict[str, bool | int | str]:
