@@ -13,7 +13,7 @@
 
 #define SUITE(suite)      ZTEST_SUITE(suite, NULL, NULL, NULL, NULL, NULL)
 #define TEST(suite, name) ZTEST(suite, name)
-#define CHECK(condition)  zassert_true(condition, "%s", #condition)
+#define CHECK(condition)  zassert_true((condition))
 
 #else
 

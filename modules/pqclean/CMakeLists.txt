@@ -3,7 +3,9 @@ if(NOT CONFIG_PQCLEAN)
 endif()
 
 if(COMMAND zephyr_library_named)
-  set(PQCLEAN_SOURCE_DIR ${WEST_TOPDIR}/modules/crypto/pqclean CACHE PATH "PQClean's source tree")
+  # Where west.yml puts it.
+  get_filename_component(checkout ${ZEPHYR_BASE}/../modules/crypto/pqclean ABSOLUTE)
+  set(PQCLEAN_SOURCE_DIR ${checkout} CACHE PATH "PQClean's source tree")
   zephyr_library_named(pqclean)
   zephyr_include_directories(include)
 else()

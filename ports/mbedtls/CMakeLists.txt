@@ -1,4 +1,12 @@
 # The target has the name that Zephyr gives it, so that the modules link it the same way.
+if(CONFIG_PORT_MBEDTLS_PREFIX)
+  # An installed library brings its own options, heap and randomness.
+  add_library(mbedTLS INTERFACE)
+  target_include_directories(mbedTLS SYSTEM INTERFACE ${CONFIG_PORT_MBEDTLS_PREFIX}/include)
+  target_link_libraries(mbedTLS INTERFACE ${CONFIG_PORT_MBEDTLS_PREFIX}/lib/libtfpsacrypto.so)
+  return()
+endif()
+
 set(source ${ROOT}/.deps/mbedtls)
 set(files aes cipher cipher_wrap cmac constant_time memory_buffer_alloc platform platform_util
     psa_crypto psa_crypto_cipher psa_crypto_client psa_crypto_driver_wrappers_no_static

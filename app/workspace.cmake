@@ -1,0 +1,13 @@
+# What every Zephyr application here does before find_package(Zephyr).
+get_filename_component(PAKEM_ROOT ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+
+# West looks for modules only in its projects' roots.
+list(APPEND EXTRA_ZEPHYR_MODULES
+  ${PAKEM_ROOT}/modules/cortexpq ${PAKEM_ROOT}/modules/pqclean ${PAKEM_ROOT}/modules/pakem)
+
+# Gives QEMU's second serial port a socket. The first is shared with the monitor, which eats 0x01.
+macro(pakem_serve_qemu_link default_port)
+  set(PAKEM_QEMU_PORT ${default_port} CACHE STRING "The port on 127.0.0.1 of the link in QEMU")
+  list(APPEND QEMU_EXTRA_FLAGS
+    -serial tcp:127.0.0.1:${PAKEM_QEMU_PORT},server=on,wait=off,nodelay=on)
+endmacro()

@@ -1,0 +1,61 @@
+"""The terminal, installed beside west with `pip install .`, opens the Zephyr application."""
+
+import pytest
+import serial
+
+import pakem
+from pakem.card_access import offered_suites
+from pakem.card_status import LifeCycle
+from pakem.errors import WrongPasswordError
+from pakem.files import read_card_access
+from pakem.link import Link
+from pakem.messaging import send_message
+from pakem.ports import DEFAULT_BAUD
+
+PIN = pakem.Password.pin("123456")
+
+
+@pytest.fixture
+def card(link_port):
+    with pakem.connect(link_port) as card:
+        # These tests would spend the PIN tries of a card that somebody has issued.
+        assert card.read_status().life_cycle is LifeCycle.SPECIMEN, "erase the board first"
+        yield card
+
+
+def test_the_card_owns_up_to_its_weaknesses(boot_messages, is_emulated):
+    console = "\n".join(boot_messages)
+    assert "warning: specimen card" in console
+    assert ("warning: test randomness" in console) == is_emulated
+
+
+def test_the_pin_opens_the_document(card):
+    pakem.authenticate(card, PIN)
+    assert pakem.read_document(card).holder().surname == "ERIKSSON"
+
+
+def test_a_wrong_pin_costs_a_try_and_the_right_one_restores_it(card):
+    with pytest.raises(WrongPasswordError):
+        pakem.authenticate(card, pakem.Password.pin("000000"))
+    assert card.read_status().pin_tries == 2
+    pakem.authenticate(card, PIN)
+    assert card.read_status().pin_tries == 3
+
+
+def test_each_kem_opens_a_channel(card):
+    one_for_each = {suite.kem.name: suite for suite in offered_suites(read_card_access(card))}
+    assert one_for_each
+    for suite in one_for_each.values():
+        card.transport.reset()
+        fresh = pakem.Card(card.transport)
+        pakem.authenticate(fresh, PIN, suite)
+        assert send_message(fresh, suite.name) == suite.name
+
+
+def test_the_link_survives_a_flood(link_port):
+    with serial.serial_for_url(link_port, baudrate=DEFAULT_BAUD) as port:
+        # Several times what the ring holds.
+        port.write(bytes(range(1, 256)) * 40)
+        link = Link(port)
+        link.reset()
+        assert pakem.Card(link).read_status().life_cycle is LifeCycle.SPECIMEN
