@@ -19,14 +19,12 @@ from pakem.kdf import Kdf, lv
 from pakem.passive import Verdict, verify_document
 from tooling.rig import Geometry, Rig
 
-from .world import CSCA, CVCA, PIN, PROFILE, SIGNER, TERMINAL, Chip, refused
+from .world import CSCA, CVCA, PIN, PROFILE, SIGNER, TERMINAL, Chip, refused, stored_secret_key
 
 WRONG_SIGNATURE = (
     0x6300,
     "signature does not fit its certificate, this channel and this challenge",
 )
-CHIP_KEY_HEAD = b"\x0b\x0c\x61"  # record 11, and its length
-SECRET_KEY_BYTES = 3168
 
 
 def advance(chip, count, **options):
@@ -35,13 +33,6 @@ def advance(chip, count, **options):
     for step in steps[:count]:
         step()
     return exchange, steps[count:]
-
-
-def stored_secret_key(rig):
-    """Where its record starts, and the key."""
-    flash = rig.flash.read()
-    start = next(at for at in range(0, len(flash), 32) if flash.startswith(CHIP_KEY_HEAD, at))
-    return start, flash[start + 9 : start + 9 + SECRET_KEY_BYTES]
 
 
 def test_messages_are_those_of_the_manual(chip):

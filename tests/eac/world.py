@@ -24,6 +24,8 @@ PROFILE = replace(load_profile(ROOT / "examples/profile.toml"), dg3=FINGERPRINTS
 PIN = PROFILE.passwords[PasswordKind.PIN]
 # Banks of 16 KB, which a few link certificates fill.
 GEOMETRY = Geometry(16384, 4, 8)
+CHIP_KEY_HEAD = b"\x0b\x0c\x61"  # record 11, and its length
+SECRET_KEY_BYTES = 3168
 
 CSCA = pki.create_csca("UT", "Utopia CSCA")
 SIGNER = pki.create_signer(CSCA, "Utopia Document Signer")
@@ -57,6 +59,13 @@ TERMINAL = under(VERIFIER, Role.TERMINAL, "UTTERMINAL00001")
 
 def refused(status, phrase):
     return pytest.raises(RefusedError, match=f"{phrase}.*\\({status:04X} ")
+
+
+def stored_secret_key(rig):
+    """Where its record starts, and the key."""
+    flash = rig.flash.read()
+    start = next(at for at in range(0, len(flash), 32) if flash.startswith(CHIP_KEY_HEAD, at))
+    return start, flash[start + 9 : start + 9 + SECRET_KEY_BYTES]
 
 
 class Chip:

@@ -1,0 +1,107 @@
+"""The card's two secrets in EAC steer nothing, and nothing that depends on them outlives a reset.
+
+A recorded conversation is replayed up to the step that uses the secret, which differs in each run.
+"""
+
+from functools import cache, partial
+
+import pytest
+
+from constant_time import BOARDS, assert_constant_time, find_leak, secret_source
+from pakem.frames import FrameType
+from tooling.emulator import Emulator, Trace
+from tooling.probe import Probe
+from tooling.rig import Rig
+
+from .world import GEOMETRY, Chip, stored_secret_key
+
+DEFAULT = {"PAKEM": True}
+SECRET_VECTOR_BYTES, REJECTION_SEED_OFFSET = 1536, 3136
+
+
+@cache
+def recording():
+    """The issued flash, where the chip's key lies in it, and a rightful terminal's commands."""
+    with Probe.start("host", DEFAULT) as probe:
+        rig = Rig(probe, GEOMETRY, blank=True)
+        chip, apdus, transmit = Chip.issue(rig), [], rig.transmit
+        flash, rig.seed = rig.flash.read(), 0
+        rig.transmit = lambda apdu: apdus.append(apdu) or transmit(apdu)
+        chip.run()
+        return flash, stored_secret_key(rig)[0] + 9, apdus
+
+
+@cache
+def before(board, ins):
+    """The card's flash and RAM before that instruction, and its APDU. Tracing all that is slow."""
+    flash, _, apdus = recording()
+    position = [apdu[1] for apdu in apdus].index(ins)
+    with (Probe if board == "valgrind" else Emulator).start(board, DEFAULT) as target:
+        rig = Rig(target, GEOMETRY, blank=True)
+        rig.flash.write(flash)
+        rig.power_on()
+        for apdu in apdus[:position]:
+            rig.transmit(apdu)
+        return rig.flash.read(), rig.ram.read(), apdus[position]
+
+
+def restore(board, target, ins):
+    flash, ram, apdu = before(board, ins)
+    rig = Rig(target, GEOMETRY, blank=True)
+    rig.flash.write(flash)
+    rig.ram.write(ram)
+    return rig, apdu
+
+
+def encapsulation(board, target, secret):
+    rig, apdu = restore(board, target, 0x82)
+    rig.script_random(secret(32))
+    assert rig.transmit(apdu).endswith(b"\x90\x00")
+    assert rig.script_bytes == 0
+    return rig
+
+
+def decapsulation(board, target, secret):
+    rig, apdu = restore(board, target, 0x88)
+    key = rig.flash.at(recording()[1])
+    key.write(secret(SECRET_VECTOR_BYTES))
+    key.at(REJECTION_SEED_OFFSET).write(secret(32))
+    assert rig.transmit(apdu).endswith(b"\x90\x00")
+    return rig
+
+
+# Step 2 also verifies a signature, which makes its trace long.
+STEPS = [pytest.param(encapsulation, marks=pytest.mark.long), decapsulation]
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("step", STEPS)
+def test_constant_time(board, step):
+    assert_constant_time(board, DEFAULT, partial(step, board), runs=2)
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_the_new_keys_do_count_as_secret(step):
+    def scenario(target, secret):
+        rig = step("m4", target, secret)
+        target.call("pakem_crc_public", 0, rig.ram, 512)
+
+    assert "pakem_crc_public" in find_leak("m4", DEFAULT, scenario, runs=2)
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_nothing_is_left_on_the_stack_or_after_a_reset(step):
+    memories = []
+
+    def scenario(run):
+        rig = step("m4", emulator, secret_source(run))
+        bottom, top = (emulator.symbols[f"stack_{end}"] for end in ("bottom", "top"))
+        stack = emulator.read(bottom, top - bottom)
+        rig.request(FrameType.RESET)
+        memories.append((stack, rig.ram.read()))
+
+    with Emulator.start("m4", DEFAULT) as emulator:
+        first = Trace.record(emulator, lambda: scenario(0))
+        Trace.record(emulator, lambda: scenario(3), first)
+    for one, other in zip(*memories, strict=True):
+        assert [at for at, (a, b) in enumerate(zip(one, other, strict=True)) if a != b] == []
