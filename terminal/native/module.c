@@ -2,10 +2,8 @@
 #include "native.h"
 
 static PyMethodDef *const areas[] = {
-    native_curve_methods,
-    native_kem_methods,
-    native_mceliece_methods,
-    native_secret_methods,
+    native_brainpool_methods, native_curve_methods,  native_kem_methods,
+    native_mceliece_methods,  native_secret_methods,
 };
 
 static struct PyModuleDef definition = {

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+extern PyMethodDef native_brainpool_methods[];
 extern PyMethodDef native_curve_methods[];
 extern PyMethodDef native_kem_methods[];
 extern PyMethodDef native_mceliece_methods[];
