@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from pakem import tlv
 from pakem.errors import ProtocolError
-from pakem.suites import SUITES_BY_ID, Suite
+from pakem.suites import CLASSICAL_SUITE, SUITES_BY_ID, Suite
 
 PAKEM_OID = bytes.fromhex("6981ae8afaf0d0e3faaec7b2ab8d8bd0888dcd34")
-_VERSION = b"\x01"
+PACE_OID = bytes.fromhex("04007f00070202040202")
+"""id-PACE-ECDH-GM-AES-CBC-CMAC-128"""
+_VERSION, _PACE_VERSION = b"\x01", b"\x02"
 _INTEGER, _OCTET_STRING, _OID, _SEQUENCE, _SET = 0x02, 0x04, 0x06, 0x30, 0x31
 
 
@@ -39,4 +41,13 @@ def offered_ids(card_access: bytes) -> list[bytes]:
 
 
 def offered_suites(card_access: bytes) -> list[Suite]:
-    return [SUITES_BY_ID[id_] for id_ in offered_ids(card_access) if id_ in SUITES_BY_ID]
+    """Those that this terminal knows, with classical PACE last."""
+    suites = [SUITES_BY_ID[id_] for id_ in offered_ids(card_access) if id_ in SUITES_BY_ID]
+    pace_info = (
+        tlv.encode(_OID, PACE_OID)
+        + tlv.encode(_INTEGER, _PACE_VERSION)
+        + tlv.encode(_INTEGER, CLASSICAL_SUITE.id)
+    )
+    if any(info.content == pace_info for info in security_infos(card_access)):
+        suites.append(CLASSICAL_SUITE)
+    return suites

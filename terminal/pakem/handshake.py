@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pakem import tlv
 from pakem.authentication import authentication_step, select_password
 from pakem.card import Card
-from pakem.card_access import PAKEM_OID, offered_suites
+from pakem.card_access import PACE_OID, PAKEM_OID, offered_suites
 from pakem.errors import ProtocolError
 from pakem.files import read_card_access
 from pakem.key_exchange import (
@@ -18,6 +18,7 @@ from pakem.key_exchange import (
     build_context,
     masked_key_bytes,
 )
+from pakem.pace import run_pace
 from pakem.passwords import Password
 from pakem.suites import Suite, choose_suite
 
@@ -31,7 +32,7 @@ _CIPHERTEXT, _TERMINAL_TAG, _CARD_TAG = 0x85, 0x86, 0x87
 class Session:
     suite: Suite
     transcript_hash: bytes
-    """th2."""
+    """th2. Classical PACE leaves this and the next empty."""
     eac_key: bytes = field(repr=False)
 
 
@@ -46,19 +47,24 @@ def authenticate(
     """Runs the handshake once, and never again by itself, since a failure may cost a try.
 
     Success protects all of `card`'s later commands; failure keeps any outer channel.
-    `rights` is the content of 7F4C. `random` gives nT, ya and the encapsulation's seed, in turn.
+    `rights` is the content of 7F4C. `random` gives nT, ya and the encapsulation's seed, in turn;
+    for classical PACE, the two private keys.
     """
     card_access = read_card_access(card)
     suite = choose_suite(offered_suites(card_access), suite)
-    kind, masked_bytes = password.kind, masked_key_bytes(suite)
+    kind = password.kind
     selection = (
-        tlv.encode(_PROTOCOL, PAKEM_OID)
+        tlv.encode(_PROTOCOL, PACE_OID if suite.classical else PAKEM_OID)
         + tlv.encode(_PASSWORD, bytes([kind]))
         + tlv.encode(_SUITE, suite.id)
         + (b"" if rights is None else tlv.encode(_RIGHTS, rights))
     )
     select_password(card, kind, selection)
+    if suite.classical:
+        card.start_channel(*run_pace(card, password, random))
+        return Session(suite, b"", b"")
 
+    masked_bytes = masked_key_bytes(suite)
     nonce = random(NONCE_BYTES)
     answer = authentication_step(card, kind, {_TERMINAL_NONCE: nonce}, {_CARD_NONCE: NONCE_BYTES})
     context = build_context(nonce + answer[_CARD_NONCE], card_access, selection)

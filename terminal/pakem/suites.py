@@ -13,23 +13,40 @@ from pakem.kems import KEMS, Kem
 _KDFS = ("sha256", "shake128", "shake256")
 _KEY_BYTES = (16, 32)
 
+_BRAINPOOL_P256 = b"\x0d"
 _MAX_NAMES_SHOWN = 4
 
 
 @dataclass(frozen=True, repr=False)
 class Suite:
     curve: Curve | None
-    kem: Kem
+    _kem: Kem | None
     kdf: str
     key_bytes: int
 
     @property
+    def classical(self) -> bool:
+        """True for PACE, which has neither a KEM nor CPace's curve."""
+        return self._kem is None
+
+    @property
+    def kem(self) -> Kem:
+        if self._kem is None:
+            raise InputError(f"This needs a post-quantum suite, and {self.name} is none.")
+        return self._kem
+
+    @property
     def name(self) -> str:
+        if self.classical:
+            return "pace-bp256-aes128"
         prefix = f"{self.curve.name}-" if self.curve else ""
         return f"{prefix}{self.kem.name}-{self.kdf}-aes{8 * self.key_bytes}"
 
     @property
     def id(self) -> bytes:
+        """What the Select command's object 84 holds."""
+        if self.classical:
+            return _BRAINPOOL_P256
         curve = self.curve.id if self.curve else 0
         options = curve << 4 | _KDFS.index(self.kdf) << 2 | _KEY_BYTES.index(self.key_bytes)
         return bytes([self.kem.id, options])
@@ -42,9 +59,10 @@ class Suite:
     @staticmethod
     def named(name: str) -> "Suite":
         name = name.strip().lower()
-        if name in SUITES:
-            return SUITES[name]
-        close = difflib.get_close_matches(name[:64], SUITES, n=1)
+        known = SUITES | {CLASSICAL_SUITE.name: CLASSICAL_SUITE}
+        if name in known:
+            return known[name]
+        close = difflib.get_close_matches(name[:64], known, n=1)
         hint = f"Did you mean {close[0]}?" if close else "`pakem info` lists the card's suites."
         raise InputError(f"There is no suite {name!r}. {hint}")
 
@@ -61,12 +79,16 @@ SUITES = {
 }
 SUITES_BY_ID = {suite.id: suite for suite in SUITES.values()}
 DEFAULT_SUITE = SUITES["x25519-mlkem1024-sha256-aes256"]
+CLASSICAL_SUITE = Suite(None, None, "sha1", 16)
+"""It is no PAKEM suite, so the tables above leave it out."""
 
 
 def choose_suite(offered: Sequence[Suite], wanted: Suite | None = None) -> Suite:
     """`wanted` if it is given; else the default suite, or the strongest automatic one."""
-    candidates = [suite for suite in offered if (suite == wanted if wanted else suite.automatic)]
-    if candidates:
+    if wanted is not None and wanted in offered:
+        return wanted
+    candidates = [suite for suite in offered if suite.automatic]
+    if candidates and not wanted:
         return max(
             candidates, key=lambda suite: (suite == DEFAULT_SUITE, suite.kem.id, suite.key_bytes)
         )

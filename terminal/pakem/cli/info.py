@@ -2,7 +2,7 @@
 
 import click
 
-from pakem.card_access import offered_ids
+from pakem.card_access import offered_ids, offered_suites
 from pakem.card_status import Feature, LifeCycle
 from pakem.cli.connection import Connection, with_connection
 from pakem.cli.credentials import suite_option
@@ -21,9 +21,9 @@ def command(output: Output, connection: Connection, suite: Suite | None) -> None
     """Show a card's state and suites. This needs no password and costs no try."""
     with connection.open() as card:
         status = card.read_status()
-        ids = offered_ids(read_card_access(card))
-    known = [SUITES_BY_ID[id_] for id_ in ids if id_ in SUITES_BY_ID]
-    unknown = [id_.hex() for id_ in ids if id_ not in SUITES_BY_ID]
+        card_access = read_card_access(card)
+    known = offered_suites(card_access)
+    unknown = [id_.hex() for id_ in offered_ids(card_access) if id_ not in SUITES_BY_ID]
     chosen = choose_suite(known, suite) if suite or any(s.automatic for s in known) else None
 
     fields: dict[str, object] = {
@@ -51,6 +51,7 @@ def command(output: Output, connection: Connection, suite: Suite | None) -> None
             rows += pin_rows(status)
     for offered in known:
         remark = " (chosen)" if offered == chosen else "" if offered.automatic else " (--suite)"
-        rows.append(("Suite", offered.name + remark))
+        warning = ", not post-quantum" if offered.classical else ""
+        rows.append(("Suite", offered.name + remark + warning))
     rows += (("Suite", f"{id_} (unknown to this terminal)") for id_ in unknown)
     output.result(fields, rows)

@@ -1,0 +1,3 @@
+if(CONFIG_PAKEM_PACE)
+  target_sources(pakem PRIVATE pace.c)
+endif()

@@ -1,0 +1,27 @@
+import pytest
+
+from tooling.probe import Probe
+from tooling.rig import Rig
+
+from .parties import CONFIG
+
+
+@pytest.fixture(scope="session")
+def probe():
+    with Probe.start("host", CONFIG) as started:
+        yield started
+
+
+@pytest.fixture
+def rig(probe):
+    """The specimen card."""
+    rig = Rig(probe)
+    yield rig
+    rig.close()
+
+
+@pytest.fixture
+def blank(probe):
+    rig = Rig(probe, blank=True)
+    yield rig
+    rig.close()
