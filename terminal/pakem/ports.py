@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import serial
 from serial.tools import list_ports
 
+from pakem import pcsc
 from pakem.card import Card
 from pakem.errors import PortError
 from pakem.link import Link, Patience
@@ -33,13 +34,16 @@ def open_link(
     port: str, baud: int = DEFAULT_BAUD, patience: Patience | None = None
 ) -> Iterator[Link]:
     """Opens a serial device or a pyserial URL for this program alone. Nothing is sent yet."""
+    if _is_reader(port):
+        raise PortError("This needs the card's serial port, and cannot use a PC/SC reader.")
     try:
         opened = serial.serial_for_url(port, baudrate=baud, exclusive=True)
     except (OSError, ValueError) as error:
         # For a URL, pyserial leaves the error number in the exception that it replaced.
         number = getattr(error, "errno", None) or getattr(error.__context__, "errno", 0)
         advice = _ADVICE.get(
-            number or 0, "Cannot open {}. Give a serial device, or a URL like socket://HOST:PORT."
+            number or 0,
+            "Cannot open {}. Give a serial device, pcsc:, or a URL like socket://HOST:PORT.",
         )
         raise PortError(advice.format(port)) from error
     with opened:
@@ -50,7 +54,15 @@ def open_link(
 def connect(
     port: str, baud: int = DEFAULT_BAUD, patience: Patience | None = None
 ) -> Iterator[Card]:
-    """A freshly reset card."""
-    with open_link(port, baud, patience) as link:
-        link.reset()
-        yield Card(link)
+    """A freshly reset card. `pcsc:` and `pcsc:NAME` are PC/SC readers."""
+    if _is_reader(port):
+        with pcsc.open_reader(port[len(pcsc.PREFIX) :]) as reader:
+            yield Card(reader)
+    else:
+        with open_link(port, baud, patience) as link:
+            link.reset()
+            yield Card(link)
+
+
+def _is_reader(port: str) -> bool:
+    return port.lower().startswith(pcsc.PREFIX)

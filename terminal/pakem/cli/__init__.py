@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from pakem.cli import bench, chat, info, issue, keyserver, mrz, pin, pki, ports, read
+from pakem.cli import bench, bridge, chat, info, issue, keyserver, mrz, pin, pki, ports, read
 from pakem.cli.output import Output
 from pakem.errors import InputError, PakemError
 
@@ -18,7 +18,7 @@ def pakem() -> None:
     """The terminal for PAKEM, an open post-quantum eID card."""
 
 
-for module in (bench, chat, info, issue, keyserver, mrz, pin, pki, ports, read):
+for module in (bench, bridge, chat, info, issue, keyserver, mrz, pin, pki, ports, read):
     pakem.add_command(module.command)
 
 

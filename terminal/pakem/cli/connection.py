@@ -67,7 +67,7 @@ def with_connection(function: Callable[..., None]) -> Callable[..., Any]:
         metavar="PORT",
         envvar="PAKEM_PORT",
         show_envvar=True,
-        help="A serial device, or a pyserial URL like socket://127.0.0.1:7816.",
+        help="A serial device, a pyserial URL like socket://127.0.0.1:7816, or pcsc:[READER].",
     )
     @click.option(
         "--baud",
