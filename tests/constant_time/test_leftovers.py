@@ -12,13 +12,13 @@ from constant_time.whole_card import (
     CHANGE_PIN,
     DEFAULT,
     OTHER_CARDS,
-    SMALL_FLASH,
     conversation,
     handshake,
 )
 from pakem.errors import PakemError, RefusedError, WrongPasswordError
 from pakem.frames import FrameType
 from pakem.suites import DEFAULT_SUITE
+from tooling.bench.footprint import ARENA
 from tooling.emulator import Emulator, Trace
 from tooling.rig import Fault
 from tooling.target import Buffer
@@ -161,12 +161,9 @@ def test_an_open_channel_keeps_its_session_and_nothing_else(emulator):
 
 def test_a_secret_left_on_the_stack_would_be_caught(emulator):
     def talk(rig, _):
-        # SHA-512 spills its working words, and here no card wipes the stack behind it.
-        state = rig.target.buffer(256)
-        rig.target.call("cpq_sha512_init", state)
-        rig.target.call("cpq_sha512_update", state, rig.flash, 2 * SMALL_FLASH.block_bytes)
+        rig.target.call("card_secrets_forget_to_wipe")
 
-    assert list(leftovers(emulator, talk)) == ["the stack of call 1"]
+    assert list(leftovers(emulator, talk)) == ["the stack of call 0"]
 
 
 @pytest.mark.long
@@ -175,4 +172,18 @@ def test_a_secret_left_on_the_stack_would_be_caught(emulator):
 def test_other_cards(board, suite, config):
     with WatchedEmulator.start(board, config) as emulator:
         found = leftovers(emulator, lambda rig, pin: succeed(rig, pin, suite), channel_is_open=True)
+    assert found == {}
+
+
+@pytest.mark.long
+def test_the_card_on_pqclean_and_mbed_tls():
+    config = DEFAULT | {"PAKEM_MLKEM_FROM_PQCLEAN": True, "PAKEM_CLASSICAL_FROM_PSA": True}
+    with WatchedEmulator.start("m4", config) as emulator:
+        found = leftovers(emulator, succeed_and_reset)
+        start = emulator.symbols[ARENA] - emulator.symbols["stack_top"]
+        arena = range(start, start + emulator.layout.sizes[ARENA])
+    # Mbed TLS frees the scratch of a modular inversion unwiped: twice 1/Z, of a randomised point.
+    in_ram = found.pop("static RAM", [])
+    assert set(in_ram) <= set(arena)
+    assert len(in_ram) <= 2 * 32
     assert found == {}

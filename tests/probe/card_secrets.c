@@ -22,4 +22,12 @@ size_t card_secrets_session_bytes(void)
     return sizeof(rigged_card.session);
 }
 
+/* A planted fault: one random byte stays on the stack. */
+void card_secrets_forget_to_wipe(void)
+{
+    uint8_t secret = 0;
+
+    (void)rigged_card.port->random(rigged_card.port->context, &secret, sizeof(secret));
+}
+
 #endif

@@ -8,8 +8,13 @@
 #include <string.h>
 
 #define STILL_WORKING_MICROSECONDS 200000
-/* Deeper than the default handshake goes, and half of the smallest stack. */
+
+/* Deeper than the default handshake's hashes and curve go, and half of the smallest stack. */
+#ifdef CONFIG_PAKEM_CLASSICAL_FROM_PSA
+#define WIPED_STACK_BYTES 3072
+#else
 #define WIPED_STACK_BYTES 2048
+#endif
 
 int pakem_card_start(struct pakem_card *card, const struct pakem_port *port,
                      enum pakem_first_boot first_boot)
