@@ -1,6 +1,7 @@
 """A card's Classic McEliece commands, and the polling that carries its requests to a server."""
 
 import struct
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
@@ -109,6 +110,26 @@ def generate(
     response.expect_ok("make a key")
     result = _Job(card, server, parameters, progress, "It has made no new key.").serve(response)
     return Generation(server.store.find(KeyId.decode(result.payload)).id, result.index)
+
+
+@dataclass
+class ChipKeyMaker:
+    """Key generation as a step of issuing."""
+
+    server: KeyServer
+    parameters: ParameterSet
+    key: KeyId | None = None
+
+    def prepare(self, card: Card, progress: Progress = no_progress) -> Callable[[Card], bytes]:
+        """Refuses what cannot succeed before anything is written. Gives issue()'s hook."""
+        require_set(card, self.parameters)
+        self.server.store.prepare()
+
+        def make(card: Card) -> bytes:
+            self.key = generate(card, self.server, self.parameters, progress).key
+            return bytes(self.key)
+
+        return make
 
 
 def encapsulate(

@@ -10,12 +10,15 @@ import click
 
 from pakem import chip_key, cv_pki, eac
 from pakem.card import Card
+from pakem.cli.keyserver import keys_option
 from pakem.cli.output import Rows
 from pakem.cvc import Rights
 from pakem.document import Document
 from pakem.errors import InputError
 from pakem.files import Progress
 from pakem.handshake import Session
+from pakem.key_store import CachedKeys, KeyStore
+from pakem.mceliece import KeyId
 from pakem.passive import Verdict, Verification
 
 
@@ -23,6 +26,7 @@ from pakem.passive import Verdict, Verification
 class AccessControl:
     terminal: cv_pki.Credentials | None
     asked: Rights
+    keys: KeyStore | CachedKeys
     access: eac.Access | None = None
 
     @property
@@ -31,7 +35,17 @@ class AccessControl:
 
     def run(self, card: Card, session: Session, document: Document, progress: Progress) -> None:
         if self.terminal:
-            self.access = eac.unlock_document(card, session, self.terminal, document, progress)
+            self.access = eac.unlock_document(
+                card,
+                session,
+                self.terminal,
+                document,
+                progress,
+                encapsulate_mceliece=self._encapsulate,
+            )
+
+    def _encapsulate(self, signed_id: bytes) -> tuple[bytes, bytes]:
+        return self.keys.find(KeyId.decode(signed_id)).encapsulate()
 
     def report(
         self, document: Document, verification: Verification
@@ -83,12 +97,20 @@ def with_access_control(function: Callable[..., None]) -> Callable[..., Any]:
         help="The terminal's private key. Default: the .key file beside its certificate.",
     )
     @click.option("--rights", metavar="LIST", help="What to ask for: dg3,dg4 (default) or fewer.")
+    @keys_option
+    @click.option(
+        "--key-cache",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="Look here before --keys, and keep a copy of each key here.",
+    )
     @functools.wraps(function)
     def wrapper(
         *arguments: Any,
         terminal_cert: tuple[Path, ...],
         terminal_key: Path | None,
         rights: str | None,
+        store: KeyStore,
+        key_cache: Path | None,
         **options: Any,
     ) -> None:
         terminal = None
@@ -98,6 +120,7 @@ def with_access_control(function: Callable[..., None]) -> Callable[..., Any]:
         elif terminal_key or rights is not None:
             raise InputError("--terminal-key and --rights need --terminal-cert.")
         asked = Rights.ALL if rights is None else Rights.parse(rights)
-        function(*arguments, access_control=AccessControl(terminal, asked), **options)
+        keys = CachedKeys(KeyStore(key_cache), store) if key_cache else store
+        function(*arguments, access_control=AccessControl(terminal, asked, keys), **options)
 
     return wrapper

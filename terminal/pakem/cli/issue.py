@@ -8,6 +8,7 @@ import click
 from pakem import cv_pki
 from pakem.cli.connection import Connection, with_connection
 from pakem.cli.credentials import obtain
+from pakem.cli.keyserver import keys_option
 from pakem.cli.mrz import zone_fields, zone_rows
 from pakem.cli.output import Output, progress_bars, with_output
 from pakem.cli.pki import DEFAULT_FOLDER
@@ -15,6 +16,10 @@ from pakem.cvc import Certificate
 from pakem.eac_issuing import check_anchor
 from pakem.errors import InputError
 from pakem.issuing import issue
+from pakem.key_server import KeyServer
+from pakem.key_store import KeyStore
+from pakem.mceliece import ParameterSet
+from pakem.mceliece_card import ChipKeyMaker
 from pakem.pki import load_signer
 from pakem.profile import CHOSEN_PASSWORDS, Profile, load_profile
 
@@ -35,6 +40,14 @@ from pakem.profile import CHOSEN_PASSWORDS, Profile, load_profile
     type=click.Path(dir_okay=False, path_type=Path),
     help="A CVCA's certificate, which gives the card extended access control.",
 )
+@click.option(
+    "--mceliece",
+    "parameters",
+    metavar="SET",
+    callback=lambda context, parameter, name: None if name is None else ParameterSet.named(name),
+    help="With --cvca: give the chip a second key, of a set such as mceliece348864.",
+)
+@keys_option
 @click.option("--check", is_flag=True, help="Only check the profile and show its zone.")
 @with_output
 @with_connection
@@ -44,6 +57,8 @@ def command(
     path: Path,
     signer_path: Path,
     cvca_path: Path | None,
+    parameters: ParameterSet | None,
+    store: KeyStore,
     check: bool,
 ) -> None:
     """Write a profile to a blank card, and lock the card for good."""
@@ -53,9 +68,13 @@ def command(
     cvca = cv_pki.load_certificates(cvca_path)[0] if cvca_path else None
     if cvca:
         check_anchor(cvca)
+    elif parameters:
+        raise InputError("--mceliece needs --cvca: the key serves chip authentication.")
     elif profile.dg3:
         output.note("Without --cvca, no terminal will ever be able to read DG3.")
-    sizes = {} if check else _issue(connection, profile, signer_path, cvca)
+    maker = ChipKeyMaker(KeyServer(store), parameters) if parameters else None
+    sizes = {} if check else _issue(connection, profile, signer_path, cvca, maker)
+    key_file = str(store.path(maker.key.hash)) if maker and maker.key else None
     zone = profile.zone
     output.result(
         {
@@ -63,6 +82,7 @@ def command(
             "holder": zone_fields(zone),
             "files": sizes,
             "cvca": cvca and cvca.holder,
+            "mceliece_key": key_file,
         },
         [
             *zone_rows(zone),
@@ -70,13 +90,18 @@ def command(
             ("Portrait", f"{profile.portrait.width} x {profile.portrait.height} pixels"),
             ("Files", ", ".join(f"{name} {size:,} bytes" for name, size in sizes.items())),
             ("CVCA", cvca and cvca.holder),
+            ("McEliece", key_file),
             ("Card", "not touched" if check else "issued and locked"),
         ],
     )
 
 
 def _issue(
-    connection: Connection, profile: Profile, signer_path: Path, cvca: Certificate | None
+    connection: Connection,
+    profile: Profile,
+    signer_path: Path,
+    cvca: Certificate | None,
+    maker: ChipKeyMaker | None,
 ) -> dict[str, int]:
     connection.require_port()
     if not signer_path.exists():
@@ -88,5 +113,6 @@ def _issue(
     }
     with connection.open() as card, progress_bars() as progress:
         profile = dataclasses.replace(profile, passwords=passwords)
-        files = issue(card, profile, signer, progress, cvca=cvca)
+        make_key = maker.prepare(card, progress) if maker else None
+        files = issue(card, profile, signer, progress, cvca=cvca, make_mceliece_key=make_key)
     return {file.name: len(content) for file, content in files.items()}
