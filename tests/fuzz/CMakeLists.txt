@@ -13,3 +13,6 @@ foreach(source IN LISTS targets)
   target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} fuzz_support -fsanitize=fuzzer)
 endforeach()
+
+# No fuzzer forges a signature, and the rules for chains lie behind that check.
+target_link_options(fuzz_certificate PRIVATE -Wl,--wrap=pakem_signer_verify)

@@ -1,11 +1,14 @@
 """First inputs for each target, in the forms that support/input.h and support/bench.c read."""
 
+from datetime import date
 from itertools import groupby
 
 from pakem import tlv
 from pakem.card_access import PAKEM_OID
+from pakem.cvc import Certificate, Rights, Role
 
 HAS_LE, LE_IS_GIVEN, IS_EXTENDED = 0x08, 0x10, 0x20
+LONGEST_REQUEST = 6272 + 48 - 4
 MRZ, CAN, PIN, PUK = range(1, 5)
 
 
@@ -52,6 +55,39 @@ def handshake(password, curve=False, short=False):
     )
 
 
+def certificate(authority, holder, role, year=2026, algorithm=1):
+    key = tlv.encode(6, PAKEM_OID, bytes([1, algorithm]))
+    key += tlv.encode(0x86, bytes(1312 if algorithm % 2 else 1952))
+    key += tlv.encode(0x87, bytes(57)) if algorithm > 2 else b""
+    days = date(year, 2, 3), date(year + 1, 4, 5)
+    return Certificate(authority, key, holder, role, Rights.ALL, *days).body
+
+
+ROOT = certificate("ROOT", "ROOT", Role.CVCA)
+CHAINS = [
+    [certificate("ROOT", "DV", role), certificate("DV", "T", Role.TERMINAL, 2027, 2)]
+    for role in (Role.DOMESTIC_VERIFIER, Role.FOREIGN_VERIFIER)
+] + [
+    [
+        certificate("ROOT", "R2", Role.CVCA, 2027, 3),
+        certificate("R2", "R3", Role.CVCA, 2029, 4),
+        certificate("R3", "DV", Role.DOMESTIC_VERIFIER, 2026),
+        certificate("R2", "R3", Role.CVCA, 2029, 4),
+    ]
+]
+EAC = (
+    command("80CA0042", flags=HAS_LE)
+    + command("002281B6", tlv.encode(0x83, b"ROOT"))
+    + command("002A00BE", CHAINS[0][0] + tlv.encode(0x5F37, bytes(2420)))
+    + command("00840000", le=32)
+    + command("80CA7F49", flags=HAS_LE)
+)
+MCELIECE = (
+    command("804C0000", flags=HAS_LE)
+    + command("804C0200", b"\x01" + bytes(32), HAS_LE)
+    + command("804C0400", flags=HAS_LE)
+    + command("804C0300", bytes(96), HAS_LE)
+)
 SELECT_APPLICATION = command("00A4040C", bytes.fromhex("A0000002471001"))
 STATUS = command("80CA0000", flags=HAS_LE)
 READING = [
@@ -71,12 +107,17 @@ ISSUING = (
         command(f"80DA000{kind}", b"7" * digits)
         for kind, digits in {MRZ: 24, CAN: 6, PIN: 6, PUK: 10}.items()
     )
+    + command("80DA0042", ROOT + tlv.encode(0x5F25, bytes([2, 6, 0, 3, 0, 1])))
+    + command("80460000", flags=HAS_LE)
+    + command("80DA5F37", bytes(70))
     + command("80440000")
     + event(POWER_CUT)
     + STATUS
 )
 SCRIPTS = [
     *READING,
+    EAC,
+    MCELIECE,
     handshake(PIN) * 2 + event(POWER_CUT) + handshake(PIN) + STATUS,
     handshake(CAN, curve=True) + event(RESET),
     handshake(PUK, short=True),
@@ -98,7 +139,7 @@ SEEDS = {
     "tlv": [field(tlv.encode(0x7F4C, bytes(size)) + tlv.encode(0x80, b"a")) for size in (1, 300)],
     "link": [
         b"\x00" + field(b"\x01\x07" + b"a" * size) + b"\x02\x03\x00\x05x\x04\x00\x03\x02"
-        for size in (0, 248, 1066, 1100)
+        for size in (0, 248, LONGEST_REQUEST, LONGEST_REQUEST + 1)
     ],
     "secure_messaging": [
         *(command("00B00000", bytes(223), mode, le=5) + b"\x00\x09\x00" for mode in range(3)),
@@ -115,6 +156,7 @@ SEEDS = {
             edit(4, 7, b"\x02"),
         )
     ],
-    "card": [b"\x00" + ISSUING, *(b"\x01" + script for script in SCRIPTS)],
+    "certificate": [b"".join(b"\x00" + field(body) for body in chain) for chain in CHAINS],
+    "card": [b"\x00" + ISSUING, b"\x00" + MCELIECE, *(b"\x01" + script for script in SCRIPTS)],
     "channel": [bytes([password]) + script for password in range(4) for script in SCRIPTS],
 }

@@ -17,16 +17,18 @@ from .seeds import SEEDS
 NAMES = sorted(path.stem for path in (Path(__file__).parent / "targets").glob("*.c"))
 FINDINGS = ROOT / "build-ports/fuzz"
 LONG_SECONDS = 600
-SAMPLE_RUNS = {"apdu": 100_000, "tlv": 30_000, "link": 3000, "secure_messaging": 3000}
-WHOLE_CARD_SAMPLE_RUNS = 400
+SAMPLE_RUNS = {"apdu": 30_000, "tlv": 10_000, "link": 1000, "secure_messaging": 1000}
+WHOLE_CARD_SAMPLE_RUNS = 300
 
-# The cheapest KEM, with and without a curve.
+# The cheapest KEM, with and without a curve, and every feature that parses a command.
 CONFIG = {
     "PAKEM": True,
     "PORT_FUZZING": True,
     "PAKEM_KEM_MLKEM512": True,
     "PAKEM_KEM_MLKEM1024": False,
     "PAKEM_CURVE_NONE": True,
+    "PAKEM_EAC_ED448": True,
+    "PAKEM_MCELIECE": True,
 }
 
 

@@ -1,5 +1,6 @@
 #include "bench.h"
 
+#include <pakem/internal/eac_certificate.h>
 #include <pakem/internal/passwords.h>
 
 #define MAX_STEPS  48
@@ -55,6 +56,26 @@ void erase_everything(void)
     channel = (struct pakem_session){0};
 }
 
+/* An anchor for DG3 alone, whose key is all zeros. */
+static void install_eac(void)
+{
+    static struct pakem_signer anchor = {
+        .head.holder = {4,
+                        "ROOT",
+                        PAKEM_MLDSA44,
+                        PAKEM_ROLE_CVCA | PAKEM_RIGHT_READ_DG3,
+                        {2, 5, 0, 1, 0, 1},
+                        {2, 8, 0, 1, 0, 1}},
+    };
+
+    assert(pakem_date_save(&card.store, (uint8_t[]){2, 6, 0, 1, 0, 1}) == PAKEM_OK);
+    assert(pakem_anchor_add(&card.store, &(struct pakem_anchors){.newer = 1}, &anchor) == PAKEM_OK);
+    for (unsigned record = PAKEM_RECORD_CHIP_KEY; record <= PAKEM_RECORD_CHIP_KEY_SIGNATURE;
+         record++) {
+        assert(pakem_store_put(&card.store, record, PAKEM_TEXT("\x01SECRET key")) == PAKEM_OK);
+    }
+}
+
 static void issue(void)
 {
     static uint8_t content[FILE_BYTES];
@@ -72,6 +93,7 @@ static void issue(void)
 
         assert(pakem_password_set(&card.store, kind, text) == PAKEM_SW_OK);
     }
+    install_eac();
     assert(pakem_documents_lock(&card.documents) == PAKEM_SW_OK);
 }
 

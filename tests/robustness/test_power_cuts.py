@@ -1,0 +1,147 @@
+"""Field case 8, for every operation that changes state. The default run cuts at a sample."""
+
+from contextlib import closing
+
+import pytest
+
+from pakem import Password, authenticate, pin
+from pakem.apdu import Command
+from pakem.card_status import LifeCycle
+from pakem.errors import RefusedError, WrongPasswordError
+from tooling.rig import STM32F4, STM32L4, Fault, PowerCutError, Rig
+
+from . import holder
+from .holder import CAN, MRZ, PIN, PUK, Counters, counters_in, right, stored_records, wrong
+from .power_cuts import cut_everywhere, cut_first_boot, every_fault, some_faults
+
+NEW_PIN = Password.pin("314159")
+geometries = pytest.mark.parametrize("geometry", [STM32F4, STM32L4], ids=["F4", "L4"])
+sample_or_all = pytest.mark.parametrize(
+    "faults", [some_faults, pytest.param(every_fault, marks=pytest.mark.long)]
+)
+
+
+@pytest.fixture
+def rig(probe, geometry):
+    with closing(Rig(probe, geometry, blank=True)) as built:
+        yield built
+
+
+def succeed(kind):
+    return lambda card: authenticate(card, right(kind))
+
+
+def fail(kind):
+    def operation(card):
+        with pytest.raises(WrongPasswordError):
+            authenticate(card, wrong(kind))
+
+    return operation
+
+
+# An operation, and the counters before it and after each of its commands that write.
+OPERATIONS = {
+    "right-pin": (succeed(PIN), [Counters(pin=1), Counters(pin=2), Counters()]),
+    "wrong-pin": (fail(PIN), [Counters(pin=1), Counters(pin=2)]),
+    "right-can": (succeed(CAN), [Counters(can=3, pin=3), Counters(can=4, pin=3), Counters(pin=3)]),
+    "wrong-can": (fail(CAN), [Counters(can=255), Counters(can=255)]),
+    "right-mrz": (succeed(MRZ), [Counters(can=1), Counters(mrz=1, can=1), Counters(can=1)]),
+    "wrong-mrz": (fail(MRZ), [Counters(mrz=1), Counters(mrz=2)]),
+    "wrong-puk": (fail(PUK), [Counters(puk=9), Counters(puk=10)]),
+    "resume": (
+        lambda card: pin.resume_pin(card, right(CAN), right(PIN)),
+        [Counters(pin=2), Counters(can=1, pin=2), Counters(pin=2), Counters(pin=3), Counters()],
+    ),
+    "unblock": (
+        lambda card: pin.unblock_pin(card, right(PUK)),
+        [Counters(pin=3, puk=1), Counters(pin=3, puk=2), Counters(pin=3), Counters(unblocks=1)],
+    ),
+    "change": (
+        lambda card: pin.change_pin(card, right(PIN), NEW_PIN),
+        [Counters(pin=1), Counters(pin=2), Counters(), Counters()],
+    ),
+}
+
+
+def prepare(rig, counters, free_slots):
+    """The spare bank holds an older state with every try left, which must never come back."""
+    holder.issue(rig.connect())
+    holder.fill_bank(rig, 0)
+    holder.set_counters(rig, counters)
+    holder.fill_bank(rig, free_slots)
+
+
+def check_holder(rig):
+    holder.assert_files_are_whole(rig.connect())
+
+
+def check_operation(rig, name, free_slots, faults):
+    operation, counters = OPERATIONS[name]
+    prepare(rig, counters[0], free_slots)
+    history = cut_everywhere(rig, operation, faults, check_holder)
+    assert [counters_in(records) for records in history] == counters
+    for records in history:
+        del records[holder.COUNTERS_RECORD]
+    changed = {holder.PIN_RECORD: NEW_PIN.secret} if name == "change" else {}
+    assert history == [history[0]] * (len(history) - 1) + [history[0] | changed]
+
+
+@geometries
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_passwords_at_a_sample_of_writes(rig, name):
+    """The last command that writes finds the bank full."""
+    check_operation(rig, name, len(OPERATIONS[name][1]) - 2, some_faults)
+
+
+@pytest.mark.long
+@geometries
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_passwords_at_every_write(probe, geometry, name):
+    """Each command in turn finds the bank full, and at last none does."""
+    for free_slots in range(len(OPERATIONS[name][1])):
+        with closing(Rig(probe, geometry, blank=True)) as rig:
+            check_operation(rig, name, free_slots, every_fault)
+
+
+@pytest.mark.parametrize("geometry", [STM32L4])
+@pytest.mark.parametrize("fault", Fault, ids=lambda fault: fault.name)
+def test_step_2_is_not_answered_unless_its_try_is_stored(rig, fault):
+    holder.issue(rig.connect())
+    rig.fail_write(0, fault)
+    with pytest.raises((PowerCutError, RefusedError)):
+        authenticate(rig.connect(), right(PIN))
+    assert rig.sent_bytes < 16
+    rig.power_on()
+    assert rig.connect().read_status().pin_tries in (2, 3)
+
+
+@geometries
+@sample_or_all
+def test_issuing_is_whole_or_can_begin_again(rig, faults):
+    def check(rig):
+        card = rig.connect()
+        if card.read_status().life_cycle is LifeCycle.BLANK:
+            assert card.transmit(Command(0x80, 0x44)).status == 0x6985
+            holder.issue(card)
+        assert stored_records(rig) == issued
+        check_holder(rig)
+
+    # An attempt that was given up has left its files and passwords.
+    holder.write_card(rig.connect())
+    unlocked = rig.flash.read()
+    holder.issue(rig.connect())
+    issued = stored_records(rig)
+    rig.flash.write(unlocked)
+    history = cut_everywhere(rig, holder.issue, faults, check)
+    life_cycles = [records[holder.PROFILE_RECORD][0] for records in history]
+    assert life_cycles == [LifeCycle.BLANK] * (len(history) - 1) + [LifeCycle.ISSUED]
+
+
+@geometries
+@pytest.mark.parametrize("blank", [True, False], ids=["blank", "specimen"])
+def test_first_boot(probe, geometry, blank):
+    with closing(Rig(probe, geometry, blank)) as rig:
+        expected, writes = stored_records(rig), rig.writes
+        found = [stored_records(rig) for _ in cut_first_boot(rig, b"\xff" * rig.flash.size)]
+        assert found == [expected] * writes * len(Fault)
+        assert rig.misuses == 0
