@@ -42,12 +42,12 @@ def restore(rig, flash):
     rig.power_on()
 
 
-def cut_everywhere(rig, operation, choose_faults, check):
+def cut_everywhere(rig, operation, choose_faults, check, atomic=True):
     """Every command must take full effect or none, and full effect if the operation succeeded.
 
     `check(rig)` follows each boot. Gives the records before, and after each command that writes.
     """
-    flash = rig.flash.read()
+    flash, checked = rig.flash.read(), set()
     restore(rig, flash)
     operation(Card(watcher := Watcher(rig)))
     for (first, before), (end, after) in zip(watcher.history, watcher.history[1:], strict=False):
@@ -60,8 +60,11 @@ def cut_everywhere(rig, operation, choose_faults, check):
                 allowed = [watcher.history[-1][1]]
             assert rig.writes > rig.failing_write
             rig.power_on()
-            assert stored_records(rig) in allowed, (write, fault)
-            check(rig)
+            assert not atomic or stored_records(rig) in allowed, (write, fault)
+            # Several faults leave the same flash.
+            if (digest := hash(rig.flash.read())) not in checked:
+                checked.add(digest)
+                check(rig)
             assert rig.misuses == 0, (write, fault)
     return [records for _, records in watcher.history]
 

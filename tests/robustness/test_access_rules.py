@@ -1,6 +1,6 @@
 """Any order of handshakes, commands, resets and faults, against a model of the password rules."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -98,10 +98,8 @@ class Rules(RuleBasedStateMachine):
         self.card.watch()
         if fault:
             self.rig.fail_write(*fault)
-        try:
+        with suppress(PakemError, PowerCutError, WalkAwayError):
             action()
-        except (PakemError, PowerCutError, WalkAwayError):
-            pass
         struck = self.rig.writes > self.rig.failing_write
         if struck and not self.rig.is_off and STORAGE_FAILED not in self.card.statuses:
             # An erase that did nothing to an empty block did no harm.

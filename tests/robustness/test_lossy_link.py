@@ -97,7 +97,7 @@ class WatchedCard(Card):
 
 
 def run_handshake(card, number):
-    """Every fifth has the wrong PIN. An answer in the channel shows that both have the same keys."""
+    """Every fifth has the wrong PIN. An answer in the channel shows that the keys agree."""
     if number % 5 == 3:
         with pytest.raises(WrongPasswordError) as refusal:
             authenticate(card, WRONG_PIN)

@@ -1,12 +1,16 @@
-"""Field case 8, for every operation that changes state. The default run cuts at a sample."""
+"""Field case 8, for first boot, issuing and the passwords. The default run cuts at a sample.
+
+tests/eac and tests/keyserver cut the power at their own writes.
+"""
 
 from contextlib import closing
 
 import pytest
 
-from pakem import Password, authenticate, pin
+from pakem import Password, authenticate, cv_pki, eac_issuing, issuing, pin
 from pakem.apdu import Command
 from pakem.card_status import LifeCycle
+from pakem.cvc import Role
 from pakem.errors import RefusedError, WrongPasswordError
 from tooling.rig import STM32F4, STM32L4, Fault, PowerCutError, Rig
 
@@ -115,6 +119,17 @@ def test_step_2_is_not_answered_unless_its_try_is_stored(rig, fault):
     assert rig.connect().read_status().pin_tries in (2, 3)
 
 
+CVCA = cv_pki.certify(cv_pki.Request(Role.CVCA)).certificate
+
+
+def issue_with_eac(card):
+    holder.write_card(card)
+    eac_issuing.put_anchor(card, CVCA)
+    eac_issuing.make_chip_key(card)
+    eac_issuing.put_signature(card, b"the card does not check this signature")
+    issuing.lock(card)
+
+
 @geometries
 @sample_or_all
 def test_issuing_is_whole_or_can_begin_again(rig, faults):
@@ -122,17 +137,20 @@ def test_issuing_is_whole_or_can_begin_again(rig, faults):
         card = rig.connect()
         if card.read_status().life_cycle is LifeCycle.BLANK:
             assert card.transmit(Command(0x80, 0x44)).status == 0x6985
-            holder.issue(card)
+            rig.seed = 0
+            issue_with_eac(card)
         assert stored_records(rig) == issued
         check_holder(rig)
 
     # An attempt that was given up has left its files and passwords.
     holder.write_card(rig.connect())
     unlocked = rig.flash.read()
-    holder.issue(rig.connect())
+    rig.seed = 0
+    issue_with_eac(rig.connect())
     issued = stored_records(rig)
     rig.flash.write(unlocked)
-    history = cut_everywhere(rig, holder.issue, faults, check)
+    # Only the lock counts: what comes before it is erased by the next attempt.
+    history = cut_everywhere(rig, issue_with_eac, faults, check, atomic=False)
     life_cycles = [records[holder.PROFILE_RECORD][0] for records in history]
     assert life_cycles == [LifeCycle.BLANK] * (len(history) - 1) + [LifeCycle.ISSUED]
 
