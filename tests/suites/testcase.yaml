@@ -14,6 +14,8 @@ common:
     - mps2/an386
 
 tests:
+  pakem.suite.brainpool:
+    extra_args: SUITE=brainpool
   pakem.suite.card:
     extra_args: SUITE=card
   pakem.suite.card_reference:
@@ -34,6 +36,8 @@ tests:
     extra_args: SUITE=pqclean
   pakem.suite.secret:
     extra_args: SUITE=secret
+  pakem.suite.storage_ram:
+    extra_args: SUITE=storage_ram
   pakem.suite.store:
     extra_args: SUITE=store
   pakem.suite.symmetric:

@@ -21,6 +21,9 @@ tests:
   pakem.card.reference: {}
   pakem.card.measure:
     extra_args: EXTRA_CONF_FILE=conf/measure.conf
+    # There, computing takes no time and uses the host's stack.
+    platform_exclude:
+      - native_sim
   pakem.card.fast:
     extra_args: EXTRA_CONF_FILE=fast.conf
   pakem.card.every_kem:

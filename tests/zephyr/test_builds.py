@@ -19,6 +19,7 @@ SUITE_NAMES = sorted(path.parent.name for path in SUITES.glob("*/suite.conf"))
 # An allowance, not a measurement: the interrupt, main and idle stacks, our margin, and data.
 KERNEL_BYTES = 7 * 1024
 MBEDTLS_HEAP_BYTES = 8192
+TOO_BIG_FOR_M3 = ("PAKEM_KEM_FRODO", "PAKEM_MCELIECE")
 
 
 def portable(*fragments):
@@ -59,7 +60,7 @@ def test_a_suite_leaves_room_for_the_kernel_on_the_m3(name):
 def test_the_card_of_qemu_cortex_m3_fits_and_opens(tmp_path):
     board = read_fragment(ROOT / "boards/qemu_cortex_m3.conf")
     storage_kb = board["PAKEM_APP_STORAGE_KB"]
-    config = portable("prj.conf", "boards/qemu_cortex_m3.conf")
+    config = portable("prj.conf", "boards/qemu_cortex_m3.conf", "conf/measure.conf")
     config |= {"PORT_FLASH_BLOCK_BYTES": 1024, "PORT_FLASH_BLOCKS": storage_kb}
     with RunningCard("m3", config) as card:
         buffers = 1024 * storage_kb + board["PAKEM_APP_RING_BYTES"]
@@ -78,28 +79,43 @@ def test_the_card_of_stm32f4_disco_fits_and_opens(fragment, tmp_path):
         run_twisters_terminal_tests(card, tmp_path)
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("optimisation", ["-O2", "-Og"])
-@pytest.mark.parametrize("board", ["m3", "m4"])
-def test_the_sources_compile_as_strict_c17_with_twisters_warnings(board, optimisation):
-    config = portable("prj.conf", "conf/measure.conf") | {"PAKEM_CURVE_X448": True}
+@pytest.mark.parametrize(
+    ("board", "mode"),
+    [
+        ("m4", "-fsyntax-only"),
+        *(
+            pytest.param(board, mode, marks=pytest.mark.long)
+            for board in ("m3", "m4")
+            for mode in ("-O2", "-Og")
+        ),
+    ],
+)
+def test_the_sources_compile_as_zephyr_would_have_them(board, mode):
+    """Strict C17, its warnings, and a fortified libc in which memcpy and its kin are macros."""
+    features = [path.name for path in ROOT.glob("conf/*.conf") if path.stem != "small-memory"]
+    config = portable("prj.conf", *(f"conf/{name}" for name in features))
     for name in SUITE_NAMES:
         config |= {key: True for key, value in suite_config(name).items() if value is True}
-    folder = build(board, config | {"PAKEM_MCELIECE": board == "m4"}, "card").parent
+    if board == "m3":
+        config = {key: value for key, value in config.items() if not key.startswith(TOO_BIG_FOR_M3)}
+    # Only configures.
+    folder = build(board, config, "help").parent
     flags = [
-        *(optimisation, "-Wpointer-arith", "-Wdouble-promotion", "-Wexpansion-to-defined"),
-        *("-Wformat-security", "-Wa,--fatal-warnings", "-D_FORTIFY_SOURCE=1", "-fno-common"),
+        *(mode, "-Wpointer-arith", "-Wdouble-promotion", "-Wexpansion-to-defined"),
+        *("-Wformat-security", "-Wa,--fatal-warnings", "-D_FORTIFY_SOURCE=1"),
     ]
     # ztest's header brings these to each suite, whose own names must not clash with theirs.
     libc = ["-D_POSIX_C_SOURCE=200809L"]
     libc += [f"--include={name}.h" for name in ("errno", "stdio", "stdlib", "time", "sys/types")]
+    complaints = []
     for entry in json.loads((folder / "compile_commands.json").read_text()):
         if entry["file"].startswith((f"{ROOT}/modules/", f"{SUITES}/", f"{folder}/")):
             command = shlex.split(entry["command"].replace("-std=gnu11", "-std=c17"))
             command[command.index("-o") + 1] = os.devnull
             command += flags + (libc if entry["file"].startswith(f"{SUITES}/") else [])
             done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-            assert done.returncode == 0, done.stderr
+            complaints += [done.stderr] if done.returncode else []
+    assert not complaints, "".join(complaints)
 
 
 @pytest.fixture(scope="module")

@@ -91,6 +91,17 @@ def test_twister_would_find_every_c_test():
     assert {suite for suite, _ in tests} == set(re.findall(r"^SUITE\((\w+)\)", text, re.MULTILINE))
 
 
+def test_no_suite_or_module_includes_a_header_of_the_ports():
+    of_the_ports = {path.name for path in ROOT.glob("ports/*/*.h")}
+    for path in [
+        *SUITES.glob("*/*.[ch]"),
+        *ROOT.glob("tests/*.h"),
+        *ROOT.glob("modules/**/*.[ch]"),
+    ]:
+        included = re.findall(r'#include ["<](.*)[">]', path.read_text())
+        assert not {name for name in included if not (path.parent / name).exists()} & of_the_ports
+
+
 def test_the_card_scenarios_name_fragments_that_exist():
     scenarios = load_yaml("tests/twister/testcase.yaml")["tests"].values()
     named = [each["extra_args"].removeprefix("EXTRA_CONF_FILE=") for each in scenarios if each]

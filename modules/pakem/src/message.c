@@ -18,8 +18,9 @@ static void show_escaped(const struct pakem_port *port, struct pakem_span text)
         if (byte >= ' ' && byte <= '~' && byte != '\\') {
             line[length++] = (char)byte;
         } else {
-            memcpy(line + length, (char[]){'\\', 'x', digits[byte >> 4], digits[byte & 15]},
-                   ESCAPE_BYTES);
+            const char escape[ESCAPE_BYTES] = {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+
+            memcpy(line + length, escape, ESCAPE_BYTES);
             length += ESCAPE_BYTES;
         }
         if (length + ESCAPE_BYTES >= sizeof(line) || i + 1 == text.length) {

@@ -5,10 +5,11 @@ import serial
 
 import pakem
 from pakem.card_access import offered_suites
-from pakem.card_status import LifeCycle
+from pakem.card_status import Feature, LifeCycle
 from pakem.errors import WrongPasswordError
 from pakem.files import read_card_access
 from pakem.link import Link
+from pakem.measuring import Part, measure_handshakes
 from pakem.messaging import send_message
 from pakem.ports import DEFAULT_BAUD
 
@@ -50,6 +51,14 @@ def test_each_kem_opens_a_channel(card):
         fresh = pakem.Card(card.transport)
         pakem.authenticate(fresh, PIN, suite)
         assert send_message(fresh, suite.name) == suite.name
+
+
+def test_a_measuring_build_tells_the_parts_of_a_handshake_apart(card):
+    if Feature.METRICS not in card.read_status().features:
+        pytest.skip("not a measuring build")
+    (run,) = measure_handshakes(card.transport, PIN, None, 1)
+    assert run.metrics.microseconds[Part.DECAPS] > 0
+    assert 0 < run.metrics.stack_bytes[Part.RESTORE_TRY] < run.metrics.stack_bytes[Part.DECAPS]
 
 
 def test_the_link_survives_a_flood(link_port):
