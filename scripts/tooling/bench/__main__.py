@@ -24,7 +24,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--scheme", action="append", default=[], metavar="NAME", help="only this; may be repeated")
     add("--board", choices=("m4", "m3"), help="only this core")
     add("--impl", choices=("cortexpq", "pqclean", "mbedtls"), help="only this implementation")
-    add("--slow", action="store_true", help="also the schemes that take minutes")
+    add("--slow", action="store_true", help="also the slow schemes, and more suites")
     add("--profile", action="store_true", help="add each operation's cost by function")
     add("--json", action="store_true", help="print a list of rows in place of the table")
     add("--variants", action="store_true", help="with --json: also other builds and operations")
@@ -49,7 +49,7 @@ def collect(options: argparse.Namespace) -> list[Row]:
     ]
     if not jobs:
         raise ToolError("nothing is measured for that scheme, board and implementation")
-    left_out = dict.fromkeys(case.scheme for case in cases if case.slow)
+    left_out = dict.fromkeys(case.scheme for case in choose(cases, [], True) if case.slow)
     if not (options.scheme or options.slow):
         print(f"Left out without --slow: {', '.join(left_out)}", file=sys.stderr)
 

@@ -52,7 +52,7 @@ class Case:
     slow: bool = False
     """Takes minutes, so it runs only when its scheme is named, or with --slow."""
     by_name_only: bool = False
-    """One of many alike, so it runs only when its scheme is named."""
+    """One of many alike, or slower still, so it runs only when its scheme is named."""
     whole_card: bool = False
     """Flash and RAM are those of the card's own image."""
 

@@ -9,7 +9,7 @@ from random import Random
 
 import pakem
 from pakem.frames import Frame
-from pakem.suites import DEFAULT_SUITE, SUITES, Suite
+from pakem.suites import CLASSICAL_SUITE, DEFAULT_SUITE, SUITES, Suite
 from tooling.bench.case import Case, Conversation, Goal
 from tooling.build import Config
 from tooling.card import suites_config
@@ -26,7 +26,7 @@ OTHER_FAMILIES = (
     "x25519-saber-shake256-aes256",
     "x25519-frodo640aes-shake128-aes128",
 )
-EVERY_RUN = (DEFAULT, WITHOUT_CURVE, *OTHER_FAMILIES)
+EVERY_RUN = (DEFAULT, WITHOUT_CURVE, *OTHER_FAMILIES, CLASSICAL_SUITE.name)
 SLOW_RUN = ("x25519-mlkem768-sha256-aes256", *REPORTS)
 TOO_LARGE_FOR_M3 = ("frodo976", "frodo1344")
 
@@ -45,14 +45,16 @@ GOALS = {
 class MeteredRig(Rig):
     """Idles before each request, as a card does while the terminal works."""
 
-    def __init__(self, target: Target) -> None:
+    def __init__(self, target: Target, works_ahead: bool) -> None:
         super().__init__(target)
+        self._works_ahead = works_ahead
         self.ahead: list[Result] = []
         self.wire_bytes = 0
 
     def feed(self, raw: bytes) -> list[Frame | None]:
         before = len(self.calls)
-        self.idle()
+        if self._works_ahead:
+            self.idle()
         self.ahead += self.calls[before:]
         # The card decodes a frame as it comes, and answers at the closing delimiter.
         super().feed(raw[:-1])
@@ -62,14 +64,16 @@ class MeteredRig(Rig):
 
 
 def shake_hands(name: str, target: Target, random: Random) -> dict[str, Conversation]:
-    rig = MeteredRig(target)
+    suite = Suite.named(name)
+    # An idle card would make a KEM key, which classical PACE never uses.
+    rig = MeteredRig(target, works_ahead=not suite.classical)
     rig.seed = random.getrandbits(32)
-    pakem.authenticate(rig.connect(), SPECIMEN_PIN, Suite.named(name), random=random.randbytes)
+    pakem.authenticate(rig.connect(), SPECIMEN_PIN, suite, random=random.randbytes)
     rig.close()
     whole = Conversation(rig.calls)
     whole.wire_bytes = rig.wire_bytes
     parts = {"ahead": rig.ahead, "last command": rig.calls[-1:]}
-    return {"handshake": whole} | {op: Conversation(calls) for op, calls in parts.items()}
+    return {"handshake": whole} | {op: Conversation(calls) for op, calls in parts.items() if calls}
 
 
 def card_config(name: str) -> dict[str, bool | int | str]:

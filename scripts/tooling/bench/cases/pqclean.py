@@ -22,7 +22,15 @@ def mceliece_config(name: str) -> dict[str, bool | int]:
 CASES = [
     *(kem_case("pqclean", name, HQC_CONFIG, boards=["m4"], keys=1) for name in HQC),
     *(
-        kem_case("pqclean", name, mceliece_config(name), boards=["m4"], keys=1, slow=True)
+        kem_case(
+            "pqclean",
+            name,
+            mceliece_config(name),
+            boards=["m4"],
+            keys=1,
+            slow=True,
+            by_name_only="348864" not in name,
+        )
         for name in MCELIECE
     ),
 ]
