@@ -10,8 +10,9 @@ from random import Random
 import pakem
 from pakem.frames import Frame
 from pakem.suites import CLASSICAL_SUITE, DEFAULT_SUITE, SUITES, Suite
+from tooling import ROOT
 from tooling.bench.case import Case, Conversation, Goal
-from tooling.build import Config
+from tooling.build import Config, read_fragment
 from tooling.card import suites_config
 from tooling.rig import Rig
 from tooling.target import Result, Target
@@ -31,7 +32,7 @@ SLOW_RUN = ("x25519-mlkem768-sha256-aes256", *REPORTS)
 TOO_LARGE_FOR_M3 = ("frodo976", "frodo1344")
 
 REFERENCE = {"PAKEM_MLKEM_FROM_PQCLEAN": True, "PAKEM_CLASSICAL_FROM_PSA": True}
-SMALL_MEMORY = {"CORTEXPQ_SMALL_MEMORY": True}
+SMALL_MEMORY = read_fragment(ROOT / "conf/small-memory.conf")
 SMALL_MEMORY_GOALS = {("m3", "handshake"): Goal(stack=4 * KB, ram_in_all=20 * KB)}
 GOALS = {
     DEFAULT: {

@@ -25,8 +25,11 @@ SECTIONS = {
 def write(rows: Sequence[Row], folder: Path) -> None:
     cards = [row for row in rows if row.ram_in_all]
     sections: dict[str, list[Row]] = defaultdict(list)
+    found = tables.index(rows)
     for row in rows:
-        if not row.ram_in_all:
+        plain = found.get((row.scheme, row.impl, "", row.board, row.op), row)
+        only_repeats = plain is not row and plain.instructions == row.instructions
+        if not (row.ram_in_all or only_repeats):
             label = f"{row.impl} {row.scheme}"
             sections[next(name for name, fit in SECTIONS.items() if re.match(fit, label))] += [row]
 

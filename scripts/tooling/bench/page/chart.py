@@ -45,10 +45,7 @@ def _kems(found: Index) -> dict[str, Sequence[int]]:
     bars: dict[str, Sequence[int]] = {
         peer.name: peer.instructions for peer in PEERS if (peer.scheme, peer.board) == (KEM, "m4")
     }
-    for impl in ("cortexpq", "pqclean"):
-        rows = [found[KEM, impl, "", "m4", op] for op in KEM_OPS]
-        bars[code_name(rows[0])] = [row.instructions for row in rows]
-    return bars
+    return bars | {"ours": [found[KEM, "cortexpq", "", "m4", op].instructions for op in KEM_OPS]}
 
 
 def _stack(axes: Axes, bars: dict[str, Sequence[int]], parts: Sequence[str]) -> None:

@@ -45,6 +45,7 @@ PEERS = (
     _kem("mlkem1024", "m4", SPEED, (899, 910, 960), (1_018_976, 1_031_565, 1_094_008)),
     _kem("mlkem768", "m4", STACK, (570, 587, 628), (644_195, 664_654, 714_194), 2_868),
     _kem("mlkem768", "m4", NATIVE, (900, 1008, 1233), stack=18_128),
+    _kem("mlkem768", "m4", "PQClean, bare at -O3", (1043, 1177, 1373), stack=14_544),
     _kem("mlkem768", "m3", "pqm3 (round 3 Kyber)", (666, 796, 760), stack=3_088),
     _kem("mlkem768", "m3", NATIVE, (900, 1012, 1241), stack=18_140),
     Peer("keccak", "m4", "pqm4", ("permute",), (9_164,)),
@@ -57,6 +58,7 @@ PEERS = (
     Peer("mldsa65", "m4", STACK, ("verify",), (), (5_732_000,), 2_712),
     Peer("saber", "m4", "pqm4", KEM_OPS, (), _thousands(645, 821, 774), 7_324),
     Peer("frodo640aes", "m4", HOWE, ALL_THREE, (), (140_400_000,), 51_684),
+    Peer("frodo640aes", "m4", "pqm4", ALL_THREE, (), (132_483_597,), 62_456),
     Peer("frodo976aes", "m4", HOWE, ALL_THREE, (), (315_600_000,), 63_628),
     Peer("frodo640shake", "m4", "pqm4", ALL_THREE, (), (235_200_000,), 72_408),
 )
