@@ -33,7 +33,7 @@ def test_constant_time(board, scalar_bytes):
 
 
 @pytest.mark.long
-def test_the_portable_sums_on_the_m3():
+def test_the_portable_c_on_the_m3():
     assert_constant_time("m3", CONFIG | {"CORTEXPQ_ASM_THUMB2": False}, multiply_add)
 
 

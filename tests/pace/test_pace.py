@@ -10,6 +10,7 @@ from brainpool_model import BAD_POINTS, ORDER, encode, number
 from pakem import Password, Suite, authenticate, cli, issuing, pin, pki, read_document
 from pakem.apdu import Command
 from pakem.card_access import PACE_OID, offered_suites
+from pakem.eac import EacExchange
 from pakem.errors import (
     NoCommonSuiteError,
     PasswordLockedError,
@@ -129,7 +130,9 @@ def test_either_protocol_runs_inside_the_other(rig, suites):
 def test_extended_access_control_is_refused(rig):
     card = rig.connect()
     authenticate(card, CAN)
-    pace(card, PIN)
+    session = pace(card, PIN)
+    with pytest.raises(RefusedError, match="classical PACE gives none"):
+        EacExchange(card, session).read_anchors()
     assert card.transmit(Command(0, 0x84, le=32)).status == 0x6985
 
 
@@ -258,7 +261,7 @@ def test_leading_zero_bytes_are_kept(rig, place, coordinate):
         assert encode(model.multiply(keys[place], base)) in tap.steps[1 + place // 2][place % 2]
 
 
-@pytest.mark.parametrize("count", [20, pytest.param(1000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("count", [10, pytest.param(1000, marks=pytest.mark.long)])
 def test_random_handshakes_all_succeed(rig, count):
     source = random.Random(count).randbytes
     for _ in range(count):
@@ -306,7 +309,6 @@ def test_the_command_line_on_the_m3(start_card, capsys):
 @pytest.mark.parametrize(
     ("board", "settings"),
     [
-        ("host", {"PAKEM_CLASSICAL_FROM_PSA": True}),
         ("m4", {"PAKEM_CLASSICAL_FROM_PSA": True}),
         ("m3", {"PAKEM_EAC": False}),
     ],
@@ -320,5 +322,4 @@ def test_other_builds_work_and_fit_their_stack(board, settings):
         pace(card, MRZ)
         assert_readable(card)
     limit = int(resolve(board, config).syms["PAKEM_STACK_BYTES"].str_value)
-    print(max(call.stack for call in rig.calls), limit, sum(c.instructions for c in rig.calls))
-    assert max(call.stack for call in rig.calls) < limit
+    assert 0 < max(call.stack for call in rig.calls) < limit

@@ -16,9 +16,13 @@ R = 2**256
 YES = -1
 
 
-@pytest.fixture(scope="module", params=["host", "m3", "m4"])
+@pytest.fixture(
+    scope="module", params=["host", "m3", "m4", pytest.param("m3-portable", marks=pytest.mark.long)]
+)
 def probe(request):
-    with Probe.start(request.param, suite_config("brainpool")) as started:
+    board, _, portable = request.param.partition("-")
+    config = suite_config("brainpool") | ({"CORTEXPQ_ASM_THUMB2": False} if portable else {})
+    with Probe.start(board, config) as started:
         yield started
 
 
