@@ -11,6 +11,7 @@ manifest:
           - hal_stm32      # stm32f4_disco and nucleo_l4r5zi
           - mbedtls        # prj.conf's AES, SHA-2 and X25519 ...
           - tf-psa-crypto  # ... which Mbed TLS 4 keeps here
+          - mldsa-native   # unused, but the build of tf-psa-crypto is given its path
 
     # The reference KEMs. It is no Zephyr module: modules/pqclean builds it from this path.
     - name: pqclean
