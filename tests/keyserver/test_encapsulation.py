@@ -13,11 +13,22 @@ from pakem.mceliece_card import Function, send
 from pakem.passwords import Password, PasswordKind
 from pakem.profile import load_profile
 from pakem.status import Status
+from pakem.suites import Suite
 from tooling import ROOT
 from tooling.kem import Kem
 from tooling.probe import Probe
+from tooling.rig import Rig
 
-from .bench import SMALLEST, assert_holds, flipped, good_attempt, lying, patterned_key, swapping
+from .bench import (
+    CONFIG,
+    SMALLEST,
+    assert_holds,
+    flipped,
+    good_attempt,
+    lying,
+    patterned_key,
+    swapping,
+)
 
 SEED = hashlib.sha256(b"errors").digest()
 
@@ -107,3 +118,15 @@ def test_an_issued_card_serves_only_its_holder_and_does_not_name_its_key(bench):
                 assert_holds(card, key)
             with pytest.raises(RefusedError, match="needs its PIN"):
                 mceliece_card.encapsulate(card, server, key.id)
+
+
+@pytest.mark.long
+def test_a_classical_channel_carries_no_secret(store):
+    store.add(key := patterned_key())
+    with Probe.start("host", CONFIG | {"PAKEM_PACE": True}) as probe:
+        card = Rig(probe).connect()
+        pakem.authenticate(card, Password.pin("123456"), Suite.named("pace-bp256-aes128"))
+        with pytest.raises(RefusedError, match="post-quantum suite"):
+            mceliece_card.encapsulate(card, KeyServer(store), key.id)
+        pakem.authenticate(card, Password.pin("123456"))
+        assert len(mceliece_card.encapsulate(card, KeyServer(store), key.id)[0]) == 96
