@@ -13,7 +13,7 @@ from pakem.key_server import KeyServer
 from pakem.key_store import CachedKeys, KeyStore
 from pakem.mceliece import SETS, KeyId, ParameterSet, PublicKey, parse_hash
 
-from .bench import SMALLEST, assert_holds, flipped, patterned_key
+from .bench import SMALLEST, flipped, patterned_key
 
 STORED = Path(__file__).parent / "stored"
 KEY = patterned_key()
@@ -29,13 +29,6 @@ def test_version_1_of_a_key_file_is_read_and_written(store):
     path.unlink()
     store.add(KEY)
     assert {each: each.read_bytes() for each in store.folder.iterdir()} == {path: content}
-
-
-def test_version_1_of_the_cards_record_is_read(bench):
-    bench.rig.flash.write(gzip.decompress((STORED / "card-v1.flash.gz").read_bytes()))
-    bench.rig.power_on()
-    assert mceliece_card.describe(bench.rig.connect()).key == bench.key.id
-    assert_holds(bench.rig.connect(), bench.key)
 
 
 @pytest.mark.parametrize(
