@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from pakem import mrz
+from pakem.dates import parse_date
 from pakem.errors import InputError
 
 MAX_CHARACTERS = 2000
@@ -14,10 +15,19 @@ _SPELLINGS = {"\u00ab": "<<", "\u2039": "<", "&LT;": "<", "\\R": "", "\\N": "\n"
 _OPEN_ENDED = {"TD1": (0, 2), "TD2": (0,), "TD3": (0,)}
 _KEY_LINE_WIDTHS = (mrz.SHAPES["TD2"][1], mrz.SHAPES["TD3"][1])
 _DATE_FIELD = 7
+_LONGEST_NUMBER = 23
 _INFORMATION_LENGTHS = range(16, 39)
 # Loose enough to let a mistyped character reach the check that names its field.
 _KEY_LINE = re.compile(r".{13}(?=.{0,5}\d).{7}[FMX<]")
 _INFORMATION = re.compile(r"(?=.{0,5}\d).{7}(?=.{0,5}\d)[^FM<]{7}$")
+
+_DATE = (
+    r"[A-Z0-9<]{6}"  # YYMMDD, perhaps with a slip
+    r"|\d{8}|\d{4}[-./]\d\d?[-./]\d\d?"
+    r"|\d\d?[-./]\d\d?[-./]\d{2,4}|\d\d?[- ]?[A-Z]{3,9}[- ]?\d{2,4}"
+)
+_GROUPED_NUMBER = r"[A-Z0-9<]+(?:[ -][A-Z0-9<]+){0,3}?"
+_THREE_FIELDS = re.compile(rf"({_GROUPED_NUMBER})[\s,;/-]+({_DATE})[\s,;/-]+({_DATE})[,;.]?")
 
 
 class PartialZoneError(InputError):
@@ -48,14 +58,12 @@ def read_zone(typed: str) -> mrz.Zone:
 def read_mrz_information(typed: str) -> str:
     """The password in a zone, its second line, the MRZ information, or `number birth expiry`."""
     text = _clean(typed).strip()
+    if three := _THREE_FIELDS.fullmatch(text):
+        number = re.sub("[ -]", "", three[1])
+        if len(number) <= _LONGEST_NUMBER:
+            birth, expiry = _date("date of birth", three[2]), _date("date of expiry", three[3])
+            return mrz.mrz_information(number, birth, expiry)
     fields = re.split(r"[\s,;/]+", text)
-    if len(fields) == 3 and re.fullmatch(r"[A-Z0-9<]{1,23}", fields[0]):
-        number, birth, expiry = fields
-        if len(birth) == len(expiry) == _DATE_FIELD - 1:
-            birth = mrz.valid_date("date of birth", birth)
-            return mrz.mrz_information(number, birth, mrz.valid_date("date of expiry", expiry))
-        if len(birth) in (8, 10) and len(expiry) in (8, 10):
-            raise InputError("Give the dates of birth and expiry as in the zone: YYMMDD.")
     joined = "".join(fields)
     if re.fullmatch(r"[A-Z0-9<]+", joined):
         if len(joined) in _KEY_LINE_WIDTHS and _KEY_LINE.match(joined):
@@ -67,7 +75,23 @@ def read_mrz_information(typed: str) -> str:
                 "This is only part of a zone. Give the whole zone, or the document number and "
                 "the dates of birth and expiry, like L898902C3,740812,120415."
             )
+    if "," in text and "<<" not in text:
+        raise InputError(
+            "Give the document number and the dates of birth and expiry, "
+            "like L898902C3,740812,120415."
+        )
     return read_zone(typed).information
+
+
+def _date(name: str, typed: str) -> str:
+    if re.fullmatch("[A-Z0-9<]{6}", typed):
+        return mrz.valid_date(name, typed)
+    try:
+        return f"{parse_date(typed):%y%m%d}"
+    except InputError:
+        raise InputError(
+            f"The {name} is unclear, or no day in the calendar. Give it as in the zone: YYMMDD."
+        ) from None
 
 
 def _checked_information(text: str) -> str:

@@ -45,8 +45,12 @@ def _spell(capital: str) -> str:
             spelled += " "
         elif (letters := character.translate(_LETTERS)).isascii() and letters.isalpha():
             spelled += letters.upper()
+        elif character == "?":
+            raise InputError("A ? stands where a letter was lost. Type the name again.")
         elif category not in ("Mn", "Cf") and not category.startswith("P"):
-            raise InputError(f"A zone has no spelling for {capital!r}. Use Latin letters.")
+            raise InputError(
+                f"A zone has no spelling for {capital!r}. Use the Latin letters A to Z."
+            )
     return spelled
 
 

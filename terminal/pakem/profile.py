@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -48,7 +49,10 @@ def load_profile(path: Path) -> Profile:
     fields = Fields(path, _KNOWN, VERSION)
 
     def read(name: str, limit: int) -> bytes:
-        return read_bytes(path.parent / name.replace("\\", "/"), limit)
+        # Path.expanduser() would raise for a file whose name merely starts with ~.
+        name = name.replace("\\", "/")
+        file = Path.home() / name[2:] if name.startswith("~/") else path.parent / name
+        return read_bytes(file, limit)
 
     surname = fields.get("holder.surname", transliterate)
     if not surname:
@@ -90,8 +94,8 @@ def _zone(fields: Fields, surname: str, given_names: str) -> Zone:
         _matching(f"[A-Z0-9< -]{{0,{room}}}", f"at most {room} letters, digits and spaces"),
         "",
     )
-    birth = fields.get("holder.birth_date", parse_date)
-    expiry = fields.get("document.expiry_date", parse_date)
+    birth = fields.get("holder.birth_date", _date)
+    expiry = fields.get("document.expiry_date", _date)
     if expiry <= birth:
         raise fields.error("document.expiry_date", "It is not after holder.birth_date.")
     state = _matching("[A-Z]{3}|D", "ICAO's three-letter code, like UTO, or D for Germany")
@@ -119,6 +123,14 @@ def _matching(pattern: str, rule: str) -> Callable[[str], str]:
         return text
 
     return convert
+
+
+def _date(typed: str) -> date:
+    """A zone drops the century, which would hide a slip in it."""
+    day = parse_date(typed)
+    if not 1900 <= day.year <= 2099:
+        raise InputError(f"{typed!r} is not in the years 1900 to 2099.")
+    return day
 
 
 def _dg3(content: bytes) -> bytes:

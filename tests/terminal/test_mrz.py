@@ -55,6 +55,39 @@ def test_second_line_alone_gives_the_password():
 
 
 @pytest.mark.parametrize(
+    "typed",
+    [
+        "l898902c3, 740812, 120415,",
+        "L898 902 C3 740812 120415",
+        "L898902C3-740812-120415",
+        "L898902C3/740812/120415",
+        "L898902C3;19740812;20120415",
+        "L898902C3,1974-08-12,2012-04-15",
+        "L898902C3 12.08.1974 15/04/2012",
+        "L898902C3 12 Aug 1974 15 April 2012",
+        "L898902C36 7408122 1204159",
+    ],
+)
+def test_number_and_dates_as_people_copy_them(typed):
+    assert read_mrz_information(typed) == "L898902C3674081221204159"
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("L898902C3 12/08/1974 15/04/2012", "date of birth is unclear"),
+        ("L898902C3 740812 15.04.12", "date of expiry is unclear"),
+        ("L898902C3 12 AUG 74 15 APR 12", "date of birth is unclear"),
+        ("L898902C3,74O812,120415", "date of birth.*O for 0"),
+        ("L898902C3,740812", "dates of birth and expiry"),
+    ],
+)
+def test_unclear_number_and_dates_are_refused(typed, message):
+    with pytest.raises(InputError, match=message):
+        read_mrz_information(typed)
+
+
+@pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
         ("L898902C3", "L8989O2C3", "document number.*O for 0 at character 6"),

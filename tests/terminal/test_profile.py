@@ -59,6 +59,13 @@ def test_other_spellings_give_the_same_profile(profile_path, key, line):
     ("key", "line", "message"),
     [
         ("birth_date", 'birth_date = "03/04/1988"', "holder.birth_date.*day or the month first"),
+        ("birth_date", 'birth_date = "03/04/1988."', "holder.birth_date.*day or the month first"),
+        ("birth_date", 'birth_date = "19881-03"', "holder.birth_date.*four-digit year"),
+        ("birth_date", 'birth_date = "24 MAR/MAY 1988"', "holder.birth_date.*not a date"),
+        ("birth_date", 'birth_date = "1988-03-23T23:00:00Z"', "holder.birth_date.*time of day"),
+        ("birth_date", "birth_date = 24031988", "holder.birth_date.*year first"),
+        ("expiry_date", "expiry_date = 2306-10-31", "document.expiry_date.*1900 to 2099"),
+        ("surname", 'surname = "M?ller"', "holder.surname.*lost"),
         ("birth_date", 'birth_date = "24.03.88"', "holder.birth_date.*four-digit year"),
         ("birth_date", 'birth_date = "1988-02-30"', "holder.birth_date.*calendar"),
         ("birth_date", "birth_date = 24.03.1988", "birth_date.*quotes"),
@@ -90,6 +97,14 @@ def test_wrong_field_is_named(profile_path, key, line, message):
     assert "0123456789" not in str(raised.value)
 
 
+def test_portrait_in_the_home_folder(profile_path, tmp_path, monkeypatch):
+    expected = load_profile(profile_path)
+    (tmp_path / "home").mkdir()
+    profile_path.with_name("portrait.jpg").rename(tmp_path / "home/me.jpg")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert load_profile(changed(profile_path, "portrait", 'portrait = "~/me.jpg"')) == expected
+
+
 @pytest.mark.parametrize(("size", "message"), [(2000, "cut short"), (1_000_001, "1,000,000")])
 def test_truncated_or_huge_portrait(profile_path, size, message):
     portrait = profile_path.with_name("portrait.jpg")
@@ -111,6 +126,13 @@ def test_truncated_or_huge_portrait(profile_path, size, message):
         "24th of March 1988",
         "1988-03-24 00:00:00",
         "1988-03-24T00:00:00Z",
+        "1988-03-24 00:00:00+00:00",
+        "3/24/1988 0:00",
+        "3/24/1988 12:00:00 AM",
+        "Thursday, March 24, 1988",
+        "24 MAR/MARS 1988",
+        "24 MÄRZ/MAR 1988",
+        "24. 3. 1988.",
     ],
 )
 def test_usual_spellings_of_a_date(typed):
