@@ -89,7 +89,9 @@ def before_last_step(rig, action):
 
 
 def succeed(rig, password, suite=DEFAULT_SUITE):
-    rig.idle()
+    # A KEM key that is made ahead and never shown is rightly kept for the next handshake.
+    if not suite.classical:
+        rig.idle()
     card = rig.connect()
     handshake(card, password, suite)
     card.transmit(CHANGE_PIN).expect_ok("change the PIN")

@@ -10,7 +10,7 @@ from random import Random
 import pakem
 from pakem.apdu import Command, Instruction
 from pakem.passwords import PasswordKind
-from pakem.suites import DEFAULT_SUITE, SUITES
+from pakem.suites import DEFAULT_SUITE, Suite
 from tooling.card import suites_config
 from tooling.probe import Secret
 from tooling.rig import Geometry, Rig
@@ -22,13 +22,14 @@ DIGITS = b"0123456789"
 CHANGE_PIN = Command(0, Instruction.RESET_RETRY_COUNTER, 0x02, PasswordKind.PIN, b"271828")
 
 OTHER_CARDS = [
-    (SUITES[name], DEFAULT | suites_config([name]) | options)
+    (Suite.named(name), DEFAULT | suites_config([name]) | options)
     for name, options in (
         (DEFAULT_SUITE.name, {"CORTEXPQ_SMALL_MEMORY": True}),
         ("mlkem768-shake256-aes256", {}),
         ("x448-mlkem1024-shake256-aes256", {}),
         ("x25519-saber-shake256-aes256", {}),
         ("x25519-frodo640aes-shake128-aes128", {}),
+        ("pace-bp256-aes128", {}),
     )
 ]
 
