@@ -6,18 +6,20 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from tooling import ROOT
+from tooling.build import SUITES, suite_config
 
 GOAL_PERCENT = 90
 CARD = ROOT / "modules/pakem"
 BUILDS = ROOT / "build-ports"
 
-# These never start a card on the host. The fuzzers do, but would make the figure vary.
-OTHER_TESTS = ("constant_time", "fuzz", "leakage", "measuring", "primitives")
+# Not the fuzzers, which would make the figure vary.
+FOLDERS = ("card", "eac", "fixtures", "keyserver", "pace", "robustness")
 ON_THE_HOST = "not m3 and not m4 and not stm32f405 and not valgrind"
 
 Branch = tuple[int, int, int, int, bool]
@@ -25,13 +27,26 @@ Branch = tuple[int, int, int, int, bool]
 Coverage = dict[Path, dict[Branch, bool]]
 
 
-def run_tests(paths: tuple[str, ...]) -> bool:
+def card_tests() -> list[str]:
+    suites = (path.parent.name for path in SUITES.glob("*/suite.conf"))
+    return [
+        *(f"tests/{folder}" for folder in FOLDERS),
+        *(
+            f"tests/test_c_suites.py::test_suite[{name}-host]"
+            for name in suites
+            if suite_config(name).get("PAKEM")
+        ),
+    ]
+
+
+def run_tests(paths: Sequence[str]) -> bool:
     for stale in BUILDS.glob("*/*.profraw"):
         stale.unlink()
-    ignored = [f"--ignore=tests/{folder}" for folder in OTHER_TESTS]
-    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "-k", ON_THE_HOST, *ignored]
+    command = [sys.executable, "-m", "pytest", "-q", "-n", "auto", "--dist=loadfile"]
     environment = os.environ | {"PAKEM_COVERAGE": "y", "CC": "clang"}
-    done = subprocess.run([*command, *paths], cwd=ROOT, env=environment, check=False)
+    done = subprocess.run(
+        [*command, "-k", ON_THE_HOST, *paths], cwd=ROOT, env=environment, check=False
+    )
     return done.returncode == 0
 
 
@@ -62,7 +77,7 @@ def row(name: object, taken: list[bool], remark: str = "") -> str:
 @click.option("--missing", is_flag=True, help="List the lines with a branch that was not taken.")
 @click.argument("paths", nargs=-1, metavar="[TESTS]...")
 def main(missing: bool, paths: tuple[str, ...]) -> None:
-    tests_passed = run_tests(paths)
+    tests_passed = run_tests(paths or card_tests())
     coverage: Coverage = defaultdict(dict)
     for folder in {counts.parent for counts in BUILDS.glob("*/*.profraw")}:
         add_build(coverage, folder)

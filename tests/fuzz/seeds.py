@@ -3,8 +3,8 @@
 from datetime import date
 from itertools import groupby
 
-from pakem import tlv
-from pakem.card_access import PAKEM_OID
+from pakem import _native, tlv
+from pakem.card_access import PACE_OID, PAKEM_OID
 from pakem.cvc import Certificate, Rights, Role
 
 HAS_LE, LE_IS_GIVEN, IS_EXTENDED = 0x08, 0x10, 0x20
@@ -52,6 +52,16 @@ def handshake(password, curve=False, short=False):
         + (command("00C00000", flags=HAS_LE) * 4 if short else event(IDLE))
         + (command("10860000", last[:split]) if short else b"")
         + command("00860000", last[split:], flags)
+    )
+
+
+def pace(password):
+    point = b"\x04" + _native.brainpool_multiply_add(b"\x02", None)
+    steps = (b"", tlv.encode(0x81, point), tlv.encode(0x83, point))
+    return (
+        command("0022C1A4", tlv.encode(0x80, PACE_OID) + tlv.encode(0x83, bytes([password])))
+        + b"".join(command("10860000", tlv.encode(0x7C, step), HAS_LE) for step in steps)
+        + command("00860000", tlv.encode(0x7C, tlv.encode(0x85, bytes(8))), HAS_LE)
     )
 
 
@@ -118,6 +128,7 @@ SCRIPTS = [
     *READING,
     EAC,
     MCELIECE,
+    pace(MRZ),
     handshake(PIN) * 2 + event(POWER_CUT) + handshake(PIN) + STATUS,
     handshake(CAN, curve=True) + event(RESET),
     handshake(PUK, short=True),

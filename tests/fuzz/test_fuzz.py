@@ -29,6 +29,7 @@ CONFIG = {
     "PAKEM_CURVE_NONE": True,
     "PAKEM_EAC_ED448": True,
     "PAKEM_MCELIECE": True,
+    "PAKEM_PACE": True,
 }
 
 

@@ -24,6 +24,7 @@ from tooling.rig import Geometry, Rig
 
 from .mutations import mutations
 
+CONFIG = {"PAKEM": True, "PAKEM_PACE": True}
 LONG_SECONDS = 600
 MAX_APDUS = 300
 MAX_BYTES = 20_000_000
@@ -35,6 +36,7 @@ COMMANDS = [
     f"{READ} --terminal-cert ../pki/terminal.cvc",
     f"{READ} --json",
     f"{READ} --trace",
+    f"{READ} --suite pace-bp256-aes128",
     "info",
     "chat --can 135790 hello",
     "pin status",
@@ -102,7 +104,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(folder)
     files_before = set(tmp_path.rglob("*"))
     with (
-        Probe.start("host", {"PAKEM": True}) as probe,
+        Probe.start("host", CONFIG) as probe,
         closing(Rig(probe, Geometry(16384, 3, 8), blank=True)) as rig,
     ):
         blank = rig.flash.read()
@@ -151,7 +153,7 @@ def test_any_lie_ends_in_a_message_or_the_truth(run, examples):
 @sample_or_long(400)
 def test_changed_files_are_parsed_in_bounded_memory_and_never_verified(examples):
     csca = pki.create_csca("UT", "CA", "ecdsa")
-    with Probe.start("host", {"PAKEM": True}) as probe, closing(Rig(probe)) as rig:
+    with Probe.start("host", CONFIG) as probe, closing(Rig(probe)) as rig:
         card_access = read_card_access(rig.connect())
     signer = pki.create_signer(csca, "signer", "ecdsa")
     genuine = issuing.build_files(load_profile(PROFILE), card_access, signer)

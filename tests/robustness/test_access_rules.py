@@ -17,6 +17,7 @@ from hypothesis.stateful import (
 from pakem import Card, PakemError, Password, authenticate, tlv
 from pakem.apdu import Command, Response
 from pakem.files import APPLICATION, DG1, DG2
+from pakem.suites import CLASSICAL_SUITE, DEFAULT_SUITE
 from tooling.rig import Fault, Geometry, PowerCutError, Rig
 
 from . import holder
@@ -48,7 +49,9 @@ class PushyCard(Card):
             raise WalkAwayError
         response = super().transmit(command)
         self.statuses.append(response.status)
-        self.saw_key |= command.ins == 0x86 and len(response.data) > 100
+        # PAKEM's masked key or PACE's encrypted nonce: both depend on the password.
+        if command.ins == 0x86 and response.data:
+            self.saw_key |= len(response.data) > 100 or response.data[2] == 0x80
         if command.ins == 0x22:
             self.warning = response.status
             return Response(b"", OK)
@@ -121,16 +124,17 @@ class Rules(RuleBasedStateMachine):
     @rule(
         kind=st.sampled_from([*SECRETS, PIN, PIN, PUK]),
         way=st.sampled_from(["right", "right", "wrong", "right, but leaves"]),
+        suite=st.sampled_from([DEFAULT_SUITE, CLASSICAL_SUITE]),
         fault=faults,
     )
-    def handshake(self, kind, way, fault):
+    def handshake(self, kind, way, suite, fault):
         name, card, slept = kind.name.lower(), self.card, self.rig.slept_ms
         failures = getattr(self.counters, name)
         taken = self.counters._replace(**{name: min(failures + 1, 255)})
         cleared = self.counters._replace(**{name: 0})
         secret = b"9" + self.secrets[kind][1:] if way == "wrong" else self.secrets[kind]
         card.walks_away = "leaves" in way
-        struck = self.attempt(lambda: authenticate(card, Password(kind, secret)), fault)
+        struck = self.attempt(lambda: authenticate(card, Password(kind, secret), suite), fault)
 
         assert card.warning == (0x63C3 - failures if kind is PIN and failures else OK)
         if refusal := self.refusal(kind):

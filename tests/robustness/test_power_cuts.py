@@ -12,6 +12,7 @@ from pakem.apdu import Command
 from pakem.card_status import LifeCycle
 from pakem.cvc import Role
 from pakem.errors import RefusedError, WrongPasswordError
+from pakem.suites import CLASSICAL_SUITE
 from tooling.rig import STM32F4, STM32L4, Fault, PowerCutError, Rig
 
 from . import holder
@@ -52,6 +53,10 @@ OPERATIONS = {
     "right-mrz": (succeed(MRZ), [Counters(can=1), Counters(mrz=1, can=1), Counters(can=1)]),
     "wrong-mrz": (fail(MRZ), [Counters(mrz=1), Counters(mrz=2)]),
     "wrong-puk": (fail(PUK), [Counters(puk=9), Counters(puk=10)]),
+    "pace": (
+        lambda card: authenticate(card, right(PIN), CLASSICAL_SUITE),
+        [Counters(pin=1), Counters(pin=2), Counters()],
+    ),
     "resume": (
         lambda card: pin.resume_pin(card, right(CAN), right(PIN)),
         [Counters(pin=2), Counters(can=1, pin=2), Counters(pin=2), Counters(pin=3), Counters()],
