@@ -13,7 +13,10 @@ import serial
 
 from pakem import Card, Password, authenticate
 from pakem.errors import WrongPasswordError
+from pakem.frames import Frame, FrameType
 from pakem.link import Link
+from tooling.probe import Probe
+from tooling.rig import Rig
 
 from .flash_format import read_records
 from .holder import counters_in
@@ -139,3 +142,13 @@ def test_handshakes_survive(start_card, tmp_path, monkeypatch, board, handshakes
     )
     assert len(lossy.faults) == 4 and link.retransmissions > 0
     assert blocks - blocks_early < 1000 and kilobytes - kilobytes_early < 1024
+
+
+def test_a_measuring_card_counts_the_damaged_frames():
+    with Probe.start("host", {"PAKEM": True, "PAKEM_METRICS": True}) as probe:
+        rig = Rig(probe)
+        whole = Frame(FrameType.APDU, 9, bytes(4)).encode()
+        assert rig.feed(b"boot banner" + whole[:-3] + whole[:3] + b"\0\0") == []
+        authenticate(rig.connect(), RIGHT_PIN)
+        assert rig.request(FrameType.METRICS)[1:5] == (3).to_bytes(4, "big")
+        rig.close()
