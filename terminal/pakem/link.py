@@ -109,14 +109,14 @@ class Link:
 
     def _receive(self, wait: float) -> bytes:
         self._port.timeout = wait
-        first = self._port.read(1)
+        first: bytes = self._port.read(1)
         if first == b"":
             return first
         self._port.timeout = 0
-        return first + self._port.read(MAX_FRAME_BYTES)
+        return first + bytes(self._port.read(MAX_FRAME_BYTES))
 
     def _wire_time(self, byte_count: int) -> float:
-        return byte_count * _BITS_PER_BYTE / self._port.baudrate
+        return byte_count * _BITS_PER_BYTE / int(self._port.baudrate)
 
     def _silent(self) -> LinkError:
         name = self._port.port

@@ -16,7 +16,8 @@ DEFAULT_BAUD = 115_200
 
 _BUSY = "{} is in use. Close the other program that has it open."
 _ADVICE = {
-    errno.ENOENT: "There is no port {}. Plug the card in; `pakem ports` lists the ports.",
+    errno.ENOENT: "There is no port {}. Plug the card in and see `pakem ports`, "
+    "or give an emulated card as socket://127.0.0.1:N.",
     errno.EACCES: "You may not open {}. Join the group that owns it (often dialout).",
     errno.EBUSY: _BUSY,
     errno.EAGAIN: _BUSY,

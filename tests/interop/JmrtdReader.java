@@ -27,8 +27,7 @@ import org.jmrtd.lds.icao.DG2File;
  */
 public class JmrtdReader {
     private static final HexFormat HEX = HexFormat.of();
-    /** Beyond 32 KB JMRTD asks for three bytes more, and a short answer holds 223. */
-    private static final int BLOCK_BYTES = 220;
+    private static final int BLOCK_BYTES = PassportService.DEFAULT_MAX_BLOCKSIZE;
     private static int attempt;
 
     public static void main(String[] arguments) throws Exception {

@@ -122,7 +122,8 @@ static uint16_t answer(struct pakem_card *card, struct pakem_command *command,
     case PAKEM_COMMAND_IS_WHOLE:
         break;
     }
-    if (command->le_is_open) {
+    /* An odd instruction's answer states its own length, and JMRTD takes it only in one piece. */
+    if (command->le_is_open || command->ins % 2 == 1) {
         command->le = most;
     }
     uint16_t status = run(card, command, response);
