@@ -1,12 +1,14 @@
 """What the card makes of certificates: rights, dates, links, and chains that it must refuse."""
 
+import calendar
+import datetime
 from dataclasses import replace
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pakem import tlv
+from pakem import cvc, tlv
 from pakem.apdu import Command
 from pakem.cv_keys import ALGORITHMS
 from pakem.cvc import Rights, Role
@@ -137,6 +139,32 @@ def test_date_moves_only_forward_and_only_by_trusted_certificates(chip, role, da
     assert chip.run() == ALL
     chip.rig.power_on()
     assert chip.anchors().date == day(date)
+
+
+@pytest.mark.parametrize("year", [0, 95, 96, 98])
+def test_only_days_of_the_calendar_can_become_the_date(chip, year):
+    """No terminal could read any other date, nor send the certificate that moves it on."""
+    last = (datetime.date(2099, 1, 1) - day(0)).days
+    lasting = under(CVCA, Role.CVCA, "UTCVCA00002", last=last)
+    verifier = under(lasting, DOMESTIC, "UTDV00002", last=last)
+    body = under(verifier, Role.TERMINAL, "UTTERMINAL00002", last=last).certificate.body
+    select = Command(0, 0x22, 0x81, 0xB6, tlv.encode(0x83, b"UTDV00002"))
+
+    def status(month, day_of_month):
+        digits = bytes(map(int, f"{year:02}{month:02}{day_of_month:02}"))
+        changed = body.replace(
+            tlv.encode(cvc.FIRST_DAY, cvc.encode_date(day(0))), tlv.encode(cvc.FIRST_DAY, digits)
+        )
+        signature = tlv.encode(0x5F37, verifier.key.sign(changed, cvc.SIGNATURE_CONTEXT))
+        chip.open().send_chain(verifier.chain[1:])
+        assert chip.card.exchange(select).status == 0x9000
+        return chip.card.exchange(Command(0, 0x2A, 0, 0xBE, changed + signature)).status
+
+    for month in range(1, 13) if year == 95 else [2]:
+        days = calendar.monthrange(2000 + year, month)[1]
+        assert status(month, days) == 0x9000
+        assert status(month, days + 1) == 0x6A80
+    assert chip.anchors().date == max(day(0), datetime.date(2000 + year, month, days))
 
 
 def test_certificate_serves_on_its_last_day_and_no_longer(chip):

@@ -42,6 +42,14 @@ static const struct cpq_mldsa *mldsa_of(uint8_t algorithm)
                                                                           : &cpq_mldsa65;
 }
 
+/* Every fourth year from 2000 to 2099 is a leap year. */
+static int days_in(int month, int year)
+{
+    static const uint8_t days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+
+    return days[month - 1] + (month == 2 && year % 4 == 0);
+}
+
 bool pakem_date_take(uint8_t date[PAKEM_DATE_BYTES], struct pakem_span *in, uint16_t tag)
 {
     const uint8_t *digits = pakem_tlv_take_exactly(in, tag, PAKEM_DATE_BYTES);
@@ -55,10 +63,11 @@ bool pakem_date_take(uint8_t date[PAKEM_DATE_BYTES], struct pakem_span *in, uint
         }
         date[i] = digits[i];
     }
+    int year = 10 * date[0] + date[1];
     int month = 10 * date[2] + date[3];
     int day = 10 * date[4] + date[5];
 
-    return month >= 1 && month <= 12 && day >= 1 && day <= 31;
+    return month >= 1 && month <= 12 && day >= 1 && day <= days_in(month, year);
 }
 
 bool pakem_authorisation_parse(uint8_t *authorisation, struct pakem_span content)
