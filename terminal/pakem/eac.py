@@ -16,7 +16,7 @@ from pakem.cv_pki import Credentials
 from pakem.cvc import Certificate, Rights, Role
 from pakem.document import Document
 from pakem.eac_refusals import Step
-from pakem.errors import CloneError, InputError, ProtocolError, UnknownIssuerError
+from pakem.errors import CloneError, InputError, ProtocolError, RefusedError, UnknownIssuerError
 from pakem.files import SOD, Progress, no_progress
 from pakem.handshake import Session
 from pakem.kdf import Kdf, lv
@@ -128,6 +128,9 @@ class EacExchange:
     """One attempt. After a refusal the card has forgotten it, so start a new one."""
 
     def __init__(self, card: Card, session: Session, random: Random = os.urandom) -> None:
+        # A false card would not refuse, and would get a signature that is bound to no channel.
+        if session.suite.classical:
+            raise RefusedError(f"{Step.ANCHORS.value}.")
         self._card, self._random = card, random
         self._kdf, self._key_bytes = Kdf(session.suite), session.suite.key_bytes
         self._key = session.eac_key

@@ -131,8 +131,10 @@ def test_extended_access_control_is_refused(rig):
     card = rig.connect()
     authenticate(card, CAN)
     session = pace(card, PIN)
+    # The terminal asks no card, since a false one would agree and get an unbound signature.
     with pytest.raises(RefusedError, match="classical PACE gives none"):
-        EacExchange(card, session).read_anchors()
+        EacExchange(card, session)
+    assert card.transmit(Command(0x80, 0xCA, 0, 0x42, le=256)).status == 0x6985
     assert card.transmit(Command(0, 0x84, le=32)).status == 0x6985
 
 
