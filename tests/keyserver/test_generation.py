@@ -140,7 +140,7 @@ def test_a_server_that_claims_success_for_a_singular_matrix(bench):
     bench.assert_untouched()
 
 
-@pytest.mark.parametrize("next_event", ["reset", "command", "power cut"])
+@pytest.mark.parametrize("next_event", ["reset", "command", "wrong protection", "power cut"])
 def test_a_server_that_vanishes(bench, next_event):
     def vanish(true, index):
         if index == LAST_CHUNK:
@@ -151,9 +151,13 @@ def test_a_server_that_vanishes(bench, next_event):
     with pytest.raises(SystemExit):
         bench.generate(Tampering(bench.store, vanish), card)
     assert bench.has_secrets_in_ram()
-    {"reset": bench.rig.connect, "command": card.read_status, "power cut": bench.rig.power_on}[
-        next_event
-    ]()
+    {
+        "reset": bench.rig.connect,
+        "command": card.read_status,
+        "wrong protection": lambda: card.transmit(Command(0x0C, Instruction.READ_BINARY, le=1)),
+        "power cut": bench.rig.power_on,
+    }[next_event]()
+    assert not bench.has_secrets_in_ram()
     assert send(card, Function.POLL).status == Status.NOT_NOW
     bench.assert_untouched()
 

@@ -83,9 +83,6 @@ static size_t answer_reset(struct pakem_card *card)
     static const uint8_t answer_to_reset[] = {0x3B, 0x80, 0x80, 0x01, 0x01};
 
     pakem_exchange_reset(card);
-#ifdef CONFIG_PAKEM_MCELIECE
-    pakem_mceliece_forget(card);
-#endif
     card->application_is_selected = false;
     card->selected_file = 0;
     card->documents.is_issuing = false;

@@ -28,6 +28,9 @@ static void forget_channel(struct pakem_card *card)
 #ifdef CONFIG_PAKEM_EAC
     pakem_eac_forget(card);
 #endif
+#ifdef CONFIG_PAKEM_MCELIECE
+    pakem_mceliece_forget(card);
+#endif
 }
 
 void pakem_exchange_reset(struct pakem_card *card)

@@ -22,7 +22,6 @@ pakem_handler pakem_issue_lock;
 pakem_handler pakem_eac_execute, pakem_mceliece_execute;
 /* Called when the channel ends, or a handshake replaces it. */
 void pakem_eac_forget(struct pakem_card *card);
-/* Called at a reset. */
 void pakem_mceliece_forget(struct pakem_card *card);
 
 /* Classical PACE's step `card->handshake.step`, given the content of 7C. */
