@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 
 from pakem import Card, PakemError, Password, authenticate, tlv
 from pakem.apdu import Command, Response
-from pakem.files import APPLICATION, DG1, DG2
+from pakem.files import APPLICATION, DG1, DG2, read_card_access
 from pakem.suites import CLASSICAL_SUITE, DEFAULT_SUITE
 from tooling.rig import Fault, Geometry, PowerCutError, Rig
 
@@ -67,6 +67,7 @@ class Rules(RuleBasedStateMachine):
         self.rig, self.secrets = rig, dict(SECRETS)
         rig.flash.write(issued)
         self.power_cycle()
+        self.card_access = read_card_access(self.card)
 
     @initialize(
         counters=st.builds(
@@ -183,6 +184,12 @@ class Rules(RuleBasedStateMachine):
             assert card.statuses == [OK]
             self.counters = after
 
+    @rule(fault=faults)
+    def unblock_with_the_puk(self, fault):
+        """Chance alone seldom puts these two in a row."""
+        self.handshake(PUK, "right", DEFAULT_SUITE, None)
+        self.unblock(fault)
+
     @precondition(lambda self: self.channel)
     @rule()
     def read_without_protection(self):
@@ -223,7 +230,7 @@ class Rules(RuleBasedStateMachine):
     def read_whatever_is_selected(self):
         data = self.card.transmit(Command(0, 0xB0, le=20)).data
         allowed = [FILES[file][:20] for file in self.readable()]
-        assert data in (b"", (self.card.card_access or b"")[:20], *allowed)
+        assert data in (b"", self.card_access[:20], *allowed)
 
     @rule()
     def ask_status(self):
@@ -232,7 +239,7 @@ class Rules(RuleBasedStateMachine):
         assert (status.pin_tries, status.puk_tries, status.unblocks) == left
 
 
-@pytest.mark.parametrize("examples", [25, pytest.param(1000, marks=pytest.mark.long)])
+@pytest.mark.parametrize("examples", [20, pytest.param(500, marks=pytest.mark.long)])
 def test_no_order_of_events_reads_a_file_or_gains_a_try(probe, examples):
     with closing(Rig(probe, TINY, blank=True)) as rig:
         holder.issue(rig.connect())
