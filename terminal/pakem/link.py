@@ -36,6 +36,7 @@ class Link:
         self._reader = FrameReader()
         self._sequence = 0
         self._card_seen = False
+        self._repeats_sent = 0
         self.retransmissions = 0
         self.damaged_frames = 0
 
@@ -70,6 +71,8 @@ class Link:
         resend_at = self._send(encoded)
         # A long answer needs its time on the wire, but endless noise must not buy endless time.
         creditable_bytes = 2 * MAX_FRAME_BYTES
+        # A slow card first answers each repeat of the last request, with this one queued behind.
+        backlog, self._repeats_sent = self._repeats_sent, 0
 
         while (now := time.monotonic()) < started + patience.overall:
             received = self._receive(wait=max(0.0, min(resend_at, give_up_at) - now))
@@ -83,17 +86,19 @@ class Link:
                 if frame is None:
                     self.damaged_frames += 1
                     resend_at = now + patience.resend_after_damage
-                elif frame.type == FrameType.WORKING:
-                    give_up_at = now + patience.silence
-                    resend_at = now + patience.resend
                 elif (frame.type, frame.sequence) == (request.type, request.sequence):
                     self._card_seen = True
                     return frame.payload
+                elif frame.type == FrameType.WORKING or backlog > 0:
+                    backlog -= frame.type != FrameType.WORKING
+                    give_up_at = now + patience.silence
+                    resend_at = now + patience.resend
             if now >= give_up_at:
                 raise self._silent()
             if now >= resend_at:
                 _log.debug("! no answer yet, sending again")
                 self.retransmissions += 1
+                self._repeats_sent += 1
                 resend_at = self._send(encoded)
         raise LinkError(
             f"The card on {self._port.port} was still working after {patience.overall:g} s. "

@@ -81,3 +81,15 @@ def test_endless_noise_is_silence_and_is_not_kept(plug_in):
 def test_port_that_echoes_is_not_taken_for_a_card():
     with open_link("loop://") as link, pytest.raises(LinkError, match="echoes"):
         link.reset()
+
+
+def test_a_slow_card_may_work_off_the_repeats_of_the_last_request(plug_in):
+    def behave(wire, request):
+        wire.stopping.wait(0.3 if request.payload == b"\x00\xff\x00\x00" else 0)
+        wire.write(wire.answer(request))
+
+    patience = Patience(resend=0.04, silence=1.2)
+    with connect(plug_in(behave=behave).port, FAST, patience) as card:
+        slow = card.transport.transmit(b"\x00\xff\x00\x00")
+        assert card.transport.transmit(b"\x00\xfe\x00\x00") == slow
+        assert card.transport.retransmissions > 0

@@ -99,7 +99,6 @@ int pakem_select_handshake(struct pakem_card *card, const struct pakem_command *
     }
 #ifdef CONFIG_PAKEM_PACE
     is_classical = pakem_pace_is_selected(selection.protocol, selection.suite);
-    handshake->is_classical = is_classical;
 #endif
     if (!is_classical && !find_suite(&suite, &selection)) {
         return PAKEM_SW_BAD_DATA;
@@ -108,6 +107,9 @@ int pakem_select_handshake(struct pakem_card *card, const struct pakem_command *
         return PAKEM_SW_UNKNOWN_REFERENCE;
     }
     handshake->step = 1;
+#ifdef CONFIG_PAKEM_PACE
+    handshake->is_classical = is_classical;
+#endif
     handshake->password = selection.password.data[0];
     int status = pakem_password_warning(&card->store, handshake->password);
 

@@ -300,9 +300,7 @@ static void reset(void)
     assert(are_equal(SPAN_OF(&answer), PAKEM_TEXT("\x3B\x80\x80\x01\x01")));
     assert(is_all_zero(&card.session, sizeof(card.session)));
     assert(is_all_zero(&card.next_session, sizeof(card.next_session)));
-    /* Between them lies a flag that each Select sets anew, and that a refused one may leave. */
-    assert(is_all_zero(&card.handshake, offsetof(struct pakem_handshake, is_classical)));
-    assert(is_all_zero(&card.handshake.pace, sizeof(card.handshake.pace)));
+    assert(is_all_zero(&card.handshake, sizeof(card.handshake)));
     assert(!card.fresh_key.was_shown);
     channel = (struct pakem_session){0};
 }
