@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from fcntl import LOCK_EX, LOCK_NB, flock
 from pathlib import Path
@@ -22,6 +22,8 @@ from tooling.build import Config, build, read_fragment, resolve
 
 CARD_BOARDS = ("m3", "m4", "stm32f405", "host")
 ERASED = b"\xff"
+# Or a killed script would leave its card holding the port and the state file.
+ENDS_WITH_PARENT = ("setpriv", "--pdeathsig", "KILL")
 DEFAULT_PARTS = ("KEM_MLKEM1024", "CURVE_X25519", "KDF_SHA256", "CIPHER_AES256")
 CLASSICAL_SUITE = "pace-bp256-aes128"
 
@@ -58,6 +60,7 @@ class RunningCard:
         state: Path | None = None,
         blank: bool = False,
         on_console: Callable[[str], object] | None = None,
+        launcher: Sequence[str] = (),
     ) -> None:
         config = {"PAKEM": True, **(config or {})}
         self.image = build(board, config, "card")
@@ -73,13 +76,14 @@ class RunningCard:
             flash = inherited.enter_context(_open_state(state, flash_bytes))
             self.port: int = listener.getsockname()[1]
             link = f"socket,id=link,fd={listener.fileno()},server=on,wait=off,nodelay=on"
+            command = boards.command(
+                board,
+                self.image,
+                [f"/dev/fd/{flash.fileno()}", "blank" if blank else "specimen"],
+                ("-chardev", link, "-serial", "chardev:link"),
+            )
             self._process = subprocess.Popen(
-                boards.command(
-                    board,
-                    self.image,
-                    [f"/dev/fd/{flash.fileno()}", "blank" if blank else "specimen"],
-                    ("-chardev", link, "-serial", "chardev:link"),
-                ),
+                [*launcher, *command],
                 stdin=listener.fileno() if board == "host" else subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 pass_fds=(listener.fileno(), flash.fileno()),
@@ -182,7 +186,13 @@ def main(
             config |= read_fragment(fragment)
         config |= suites_config(suites.split(","))
         with RunningCard(
-            board, config, port=port, state=state, blank=blank, on_console=click.echo
+            board,
+            config,
+            port=port,
+            state=state,
+            blank=blank,
+            on_console=click.echo,
+            launcher=ENDS_WITH_PARENT,
         ) as card:
             for line in card.boot_messages:
                 click.echo(line, err=True)

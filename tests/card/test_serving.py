@@ -1,8 +1,10 @@
 """scripts/card, as people and other programs start it."""
 
 import os
+import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
@@ -21,7 +23,8 @@ def pin_tries(url):
         return card.read_status().pin_tries
 
 
-def test_it_says_ready_serves_one_client_after_another_and_stops_its_card():
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_it_says_ready_serves_one_client_after_another_and_stops_its_card(stop):
     command = [SCRIPT, "--board", "m3", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
         try:
@@ -32,9 +35,11 @@ def test_it_says_ready_serves_one_client_after_another_and_stops_its_card():
                 with pakem.connect(url) as card:
                     pakem.authenticate(card, PIN)
         finally:
-            process.terminate()
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.1", int(url.rsplit(":", 1)[1])))
+            process.send_signal(stop)
+    with pytest.raises(ConnectionError):
+        for _ in range(100):
+            socket.create_connection(("127.0.0.1", int(url.rsplit(":", 1)[1]))).close()
+            time.sleep(0.05)
 
 
 def test_a_state_file_outlives_the_card_and_moves_between_boards(start_card, tmp_path):

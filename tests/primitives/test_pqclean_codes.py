@@ -78,8 +78,8 @@ def test_hqc_known_answers(name, board, count, vectors):
 
 def accepted_draw(generator, kem, name):
     """The first attempt at an error vector that has enough distinct positions in range."""
-    length, bits = (3488, 12) if "348864" in name else (4608, 13)
-    weight = kem.encaps_seed_bytes // 4
+    length, weight = map(int, re.fullmatch(r"mceliece(\d{4})(\d+)f?", name).groups())
+    bits = (length - 1).bit_length()
     while True:
         draw = generator.draw(kem.encaps_seed_bytes)
         numbers = (number % 2**bits for number in memoryview(draw).cast("H"))
@@ -102,6 +102,30 @@ def test_mceliece_known_answers(name, board, count, vectors):
             generator = NistGenerator(bytes.fromhex(case["seed"]))
             keygen_seed = generator.draw(kem.keygen_seed_bytes)
             assert_known_answer(kem, case, keygen_seed, accepted_draw(generator, kem, name))
+
+
+@pytest.mark.parametrize(
+    "name", [name if name == QUICKEST_MCELIECE else long(name) for name in MCELIECE]
+)
+def test_mceliece_gives_the_known_answer_that_pqclean_pins(name):
+    """PQClean records the hash of NIST's first case, in NIST's text form."""
+    seed = NistGenerator(bytes(range(48))).draw(48)
+    generator = NistGenerator(seed)
+    with start("host", name) as probe:
+        kem = Kem(probe, f"pqclean_{name}")
+        public_key, secret_key = kem.keygen(generator.draw(kem.keygen_seed_bytes))
+        ciphertext, shared_secret = kem.encaps(public_key, accepted_draw(generator, kem, name))
+        assert kem.decaps(ciphertext, secret_key) == shared_secret
+    fields = {
+        "seed": seed,
+        "pk": public_key,
+        "sk": secret_key,
+        "ct": ciphertext,
+        "ss": shared_secret,
+    }
+    text = "count = 0\n" + "".join(f"{key} = {raw.hex().upper()}\n" for key, raw in fields.items())
+    pinned = (ROOT / ".deps/pqclean/crypto_kem" / name / "META.yml").read_text()
+    assert f"nistkat-sha256: {hashlib.sha256(text.encode()).hexdigest()}" in pinned
 
 
 @pytest.mark.parametrize(("board", "name"), [("m4", "hqc128"), ("host", QUICKEST_MCELIECE)])

@@ -1,4 +1,4 @@
-"""Field case 8, for first boot, issuing and the passwords. The default run cuts at a sample.
+"""Power cuts in first boot, issuing and the passwords. The default run cuts at a sample.
 
 tests/eac and tests/keyserver cut the power at their own writes.
 """
