@@ -14,15 +14,12 @@ from tooling.target import Out
 from tooling.target.kem import BadKeyError, Kem
 from tooling.target.probe import Probe
 
+from .designs import designs
+
 WIDE = Design(640, 32)
-OTHERS = [Design(976, 32), Design(640, 1)]
 CPQ_ERROR_KEY, CPQ_ERROR_DEVICE = -1, -3
 WRONG_PASSWORD, REFUSED = 5, 8
-each_design = pytest.mark.parametrize(
-    "design",
-    [WIDE, *(pytest.param(each, marks=pytest.mark.long) for each in OTHERS)],
-    ids=str,
-)
+each_design = designs([WIDE], [Design(976, 32), Design(640, 1)])
 
 # Words on the bus of eFrodoKEM-640, with the operation's code and the status.
 KEYGEN_REQUEST, KEYGEN_ANSWER = 7, 2487

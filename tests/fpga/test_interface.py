@@ -4,15 +4,12 @@ from random import Random
 
 import pytest
 
-from tooling.fpga import Design
 from tooling.fpga.simulator import BenchError, Core, Operation, Status, library
 from tooling.fpga.workload import jobs, run_checked
 
-pytestmark = pytest.mark.parametrize(
-    "design",
-    [Design(640, 32), Design(976, 32), pytest.param(Design(640, 1), marks=pytest.mark.long)],
-    ids=str,
-)
+from .designs import NARROW, WIDE, designs
+
+pytestmark = designs(WIDE, NARROW[:1])
 each_operation = pytest.mark.parametrize("operation", Operation, ids=lambda each: each.name)
 UNKNOWN = 4
 

@@ -10,14 +10,7 @@ from tooling.fpga import Design
 from tooling.fpga.simulator import Operation, Status
 from tooling.fpga.workload import Job, jobs, run_checked
 
-WIDE = [Design(640, 32), Design(976, 32)]
-NARROW = [Design(640, 1), Design(976, 1)]
-BETWEEN = [Design(640, 2), Design(640, 4), Design(640, 16), Design(976, 2), Design(976, 8)]
-
-
-def designs(quick, slow=()):
-    marked = [pytest.param(design, marks=pytest.mark.long) for design in slow]
-    return pytest.mark.parametrize("design", [*quick, *marked], ids=str)
+from .designs import BETWEEN, NARROW, WIDE, designs
 
 
 def check_vector(core, design, vector):

@@ -2,23 +2,15 @@
 
 from random import Random
 
-import pytest
-
 from tooling.bench.fpga import AREA_GOALS
-from tooling.fpga import LEVELS, MULTIPLIERS, Design, synthesis
+from tooling.fpga import synthesis
 from tooling.fpga.simulator import Core, verilate
 from tooling.fpga.workload import jobs, run_checked
 
-long = pytest.mark.long
-DESIGNS = [Design(n, multipliers) for n in LEVELS.values() for multipliers in MULTIPLIERS.values()]
-BETWEEN = [Design(640, 2), Design(640, 4), Design(640, 16), Design(976, 8)]
+from .designs import BETWEEN, NARROW, WIDE, designs
 
 
-@pytest.mark.parametrize(
-    "design",
-    [DESIGNS[0], *(pytest.param(design, marks=long) for design in DESIGNS[1:] + BETWEEN)],
-    ids=str,
-)
+@designs(NARROW[:1], [NARROW[1], *WIDE, *BETWEEN])
 def test_the_circuit_that_yosys_reads_gives_the_same_answers(design):
     """Verilator can pass a source that Yosys reads as some other circuit."""
     with design.folder("netlist") as folder:
@@ -27,8 +19,7 @@ def test_the_circuit_that_yosys_reads_gives_the_same_answers(design):
         assert run_checked(core, operation, job).payload == job.answer
 
 
-@long
-@pytest.mark.parametrize("design", DESIGNS, ids=str)
+@designs([], NARROW + WIDE)
 def test_multipliers_become_dsps_and_memories_block_ram(design):
     areas = synthesis.area_by_module(design)
     area = synthesis.total(areas)
@@ -38,8 +29,7 @@ def test_multipliers_become_dsps_and_memories_block_ram(design):
     assert not [name for name, most in AREA_GOALS.get(design, {}).items() if area[name] > most]
 
 
-@long
-@pytest.mark.parametrize("design", AREA_GOALS, ids=str)
+@designs([], AREA_GOALS)
 def test_it_routes_on_an_ecp5(design):
     megahertz = synthesis.routed_megahertz(design)
     print(f"{megahertz:.1f} MHz")
