@@ -12,15 +12,16 @@ from pakem.eac.chip_check import check_chip
 from pakem.eac.cv_authority import Credentials
 from pakem.eac.cvc import Rights
 from pakem.eac.inspection import Access, EncapsulateMcEliece, check_terminal
-from pakem.errors import PakemError, ProtocolError
+from pakem.errors import PakemError, ProtocolError, RefusedError
 from pakem.icao.document import Document, Groups, read_document, to_groups
-from pakem.icao.files import Progress, no_progress
+from pakem.icao.files import DG2, Progress, no_progress
 from pakem.icao.lds import Portrait
 from pakem.icao.mrz import Zone
 from pakem.iso7816.card import Card
 from pakem.iso7816.connection import connect
 from pakem.mceliece.key_store import CachedKeys, KeyStore
 from pakem.mceliece.keys import KeyId
+from pakem.reasons import Reason
 from pakem.trust.passive import verify_document
 from pakem.trust.saved import readable_portrait
 from pakem.trust.store import Trusted, to_trust
@@ -39,7 +40,7 @@ class Reading:
     access: Access | None = None
     """What extended access control granted."""
     failure: PakemError | None = None
-    """What stopped extended access control, such as a card that refuses the certificate."""
+    """Why the read is incomplete: extended access control stopped, or the portrait is denied."""
 
     @property
     def accepted(self) -> bool:
@@ -114,6 +115,10 @@ def read_card(
         chip, access, failure = check_chip(
             card, session, document, terminal, progress, encapsulate_mceliece=_using(keys)
         )
+    # Nobody signs a lock, and by this one a copy could hide that its bearer has another face.
+    if DG2 in document.locked and chip.state is not Chip.GENUINE and not failure:
+        message = "The card denies the portrait, and has not proved that it is no copy."
+        failure = RefusedError(message, reason=Reason.PORTRAIT_DENIED)
     verification = verify_document(document, trust, chip=chip)
     return Reading(document, verification, session.suite, access, failure)
 

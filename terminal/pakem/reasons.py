@@ -63,6 +63,7 @@ class Reason(str, Enum):
 
     UNKNOWN_ISSUER = "unknown-issuer"
     NO_TRUST = "no-trust"
+    PORTRAIT_DENIED = "portrait-denied"
     KEY_ENCRYPTED = "key-encrypted"
     SEAL_DAMAGED = "seal-damaged"
     SEAL_VERSION = "seal-version"

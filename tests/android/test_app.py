@@ -12,7 +12,7 @@ from PIL import Image
 
 import pakem
 from pakem import issuing
-from pakem.icao.files import DG1
+from pakem.icao.files import DG1, DG2, read_card_access
 from pakem.icao.lds import Portrait
 from pakem.iso7816.apdu import Command
 from pakem.issuing.profile import load_profile
@@ -352,6 +352,17 @@ def test_a_copy_is_refused(app, connect, issued, trust, csca, number, verdict):
     trust(csca.certificate.encoded)
     says(read(app, Wallet(copy)), verdict, "Do not accept")
     assert "Genuine" not in app.screen
+
+
+def test_a_copy_that_denies_the_portrait_is_refused(app, connect, trust, csca, signer):
+    copy = connect(blank=True)
+    files_without_a_chip_key = issuing.build_files(PROFILE, read_card_access(copy), signer)
+    denying = replace(PROFILE, access={DG2: pakem.Rights.DG3})
+    issuing.write_files(copy, files_without_a_chip_key, denying)
+    issuing.lock(copy)
+    trust(csca.certificate.encoded)
+    says(read(app, Wallet(copy)), "Portrait denied", "Do not accept", SURNAME)
+    assert "Verified" not in app.screen
 
 
 def wide_jpeg():

@@ -305,6 +305,21 @@ def test_random_damage_gives_a_reason_or_a_verdict(java, card):
     assert {"altered", "PROTOCOL", "REFUSED"} <= outcomes
 
 
+@pytest.mark.parametrize(
+    ("changes", "chip"), [({}, "genuine"), ({DG14: lds.encode_dg14(OFFER)}, "unchecked")]
+)
+def test_only_a_genuine_chip_may_deny_its_portrait(java, changes, chip):
+    java.trust_in(CSCA)
+    java.present(card := HostileCard(signed(changes)))
+    card.tamper = lambda command, response: (
+        Response(b"", 0x6982) if card.is_reading(command, DG2) else response
+    )
+    java.pakem(*PIN)
+    reading = java.read()
+    assert (reading["verdict"], reading["chip"], reading["locked"]) == ("verified", chip, ["DG2"])
+    assert reading["accepted"] is (chip == "genuine")
+
+
 @pytest.mark.parametrize("past_the_end", [0, 0x6C00])
 def test_another_makers_passport_that_denies_fingerprints_in_plain(java, past_the_end):
     files = signed({DG3: b"\x63\x01a", DG4: b"\x76\x01b", DG14: b"\x6e\x02\x31\x00"})

@@ -110,6 +110,12 @@ def test_wrong_group_is_named(with_fields, fields, message):
         load_profile(with_fields(**fields))
 
 
+def test_a_genuine_chip_may_lock_its_portrait(pakem, read, with_fields):
+    pakem("pki", "cvca", "--name", "UTCVCA00001")
+    result = read(with_fields(dg2_access="dg3"), "--cvca", "pki/cvca.cvc")("--json")
+    assert (result.status, result.json["chip"], result.json["locked"]) == (0, "genuine", ["DG2"])
+
+
 def test_all_sixteen_groups_under_their_rules(pakem, read, with_fields, profile_path):
     contents = {n: tlv.encode(GROUPS[n].tag, bytes([n]) * 40) for n in (*range(3, 11), 13, 15, 16)}
     for number, content in contents.items():

@@ -111,6 +111,14 @@ def test_a_denied_group_is_locked_unless_it_is_dg1_or_dg14(pakem, read, trust, l
         read(files, *trust, denied=group).assert_fails(10, f"{group.name} was signed")
 
 
+def test_an_unproved_chip_that_denies_the_portrait_fails_the_read(read, trust, files):
+    for options in (trust, ["--no-verify"], [*trust, "--groups", "dg1", "--portrait", "face.jpg"]):
+        result = read(files, *options, "--json", denied=DG2)
+        assert (result.status, result.json["locked"]) == (8, ["DG2"])
+        assert "denies the portrait" in result.err and result.json["holder"]["surname"] == "MUSTER"
+    assert read(files, *trust, "--groups", "dg1", denied=DG2).status == 0
+
+
 @pytest.mark.parametrize("listing", [None, b"\x60\x00", lds.encode_com([DG1])])
 def test_the_unsigned_ef_com_hides_no_group(read, trust, files, listing):
     result = read(changed(files, {COM: listing}), *trust, "--json")

@@ -45,6 +45,7 @@ ADVICE = {
     Reason.HOLDER_MAY_HAVE_CARD: "If that card is still blank, or is destroyed, add --again.",
     Reason.UNKNOWN_ISSUER: "--trust names the CAs that are trusted.",
     Reason.NO_TRUST: "Give the issuer's CA with --trust, or do without by --no-verify.",
+    Reason.PORTRAIT_DENIED: "If you need no portrait, leave DG2 out with --groups.",
     Reason.KEY_ENCRYPTED: "Type it, pipe it in, or set $PAKEM_PASSPHRASE.",
     Reason.SEALED_FOR_ANOTHER_KEY: "Give that one with --key.",
     Reason.NO_EAC: "Issue one with --cvca.",

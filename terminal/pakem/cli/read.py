@@ -72,7 +72,7 @@ def command(
     saved = destination.save(document, verification)
     if portrait_path and portrait_path not in saved:
         output.note(
-            "The card has no portrait to save."
+            "The card gave no portrait to save."
             if saves_portrait(verification)
             else "The portrait is not saved, as the document cannot be trusted."
         )

@@ -60,6 +60,8 @@
 
     <string name="verified">Verified</string>
     <string name="verified_advice">A trusted issuer signed this data, and it is unaltered.</string>
+    <string name="hidden_portrait">Portrait denied</string>
+    <string name="hidden_advice">Do not accept this document. The card denies its portrait, and has not proved that it is no copy.</string>
     <string name="not_verified">Not verified</string>
     <string name="not_verified_advice">This app trusts no issuer yet, so anyone could have written this data. Import the issuer’s CA, then read the card again.</string>
     <string name="unknown_issuer">Unknown issuer</string>

@@ -3,6 +3,8 @@ package org.pakem;
 import java.time.Instant;
 import org.pakem.crypto.Suite;
 import org.pakem.icao.Document;
+import org.pakem.icao.LdsFile;
+import org.pakem.trust.Chip;
 import org.pakem.trust.Verdict;
 import org.pakem.trust.Verification;
 
@@ -29,9 +31,18 @@ public final class Reading {
         return verification;
     }
 
-    /** Whether the verdict is VERIFIED. */
+    /** Whether the verdict is VERIFIED, and the card does not hide its portrait. */
     public boolean accepted() {
-        return verification.verdict() == Verdict.VERIFIED;
+        return verification.verdict() == Verdict.VERIFIED && !hidesPortrait();
+    }
+
+    /**
+     * The card denies DG2, and is not known to be genuine. Nobody signs a lock, and by this one a
+     * copy could hide that its bearer has another face.
+     */
+    public boolean hidesPortrait() {
+        return document.locked().contains(LdsFile.DG2)
+                && verification.chip().state() != Chip.GENUINE;
     }
 
     /** Null if one of JMRTD's own handshakes opened the channel. */

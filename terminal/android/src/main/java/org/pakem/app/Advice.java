@@ -3,6 +3,7 @@ package org.pakem.app;
 import android.content.res.Resources;
 import java.io.IOException;
 import java.util.concurrent.TimeoutException;
+import org.pakem.Reading;
 import org.pakem.app.Notice.Tone;
 import org.pakem.base.PakemException;
 import org.pakem.trust.Verification;
@@ -67,10 +68,13 @@ final class Advice {
         return resources.getQuantityString(R.plurals.tries_left, left, left);
     }
 
-    Notice on(Verification verification) {
+    Notice on(Reading reading) {
+        Verification verification = reading.verification();
         switch (verification.verdict()) {
             case VERIFIED:
-                return notice(Tone.GOOD, R.string.verified, R.string.verified_advice);
+                return reading.hidesPortrait()
+                        ? notice(Tone.BAD, R.string.hidden_portrait, R.string.hidden_advice)
+                        : notice(Tone.GOOD, R.string.verified, R.string.verified_advice);
             case NOT_VERIFIED:
                 return notice(Tone.CAUTION, R.string.not_verified, R.string.not_verified_advice);
             case UNKNOWN_ISSUER:

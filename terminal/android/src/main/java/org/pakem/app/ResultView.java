@@ -31,7 +31,7 @@ final class ResultView implements View.OnClickListener {
     void show(Attempt attempt) {
         Verification verification = attempt.reading.verification();
         View box = view.findViewById(R.id.verdict);
-        Notice.show(box, advice.on(verification));
+        Notice.show(box, advice.on(attempt.reading));
         Verdict verdict = verification.verdict();
         if (verdict == Verdict.UNKNOWN_ISSUER || verdict == Verdict.NOT_VERIFIED) {
             Notice.offer(box, R.string.import_ca, this);
