@@ -46,7 +46,9 @@ def stopped_writers(monkeypatch, tmp_path, number, folder_exists):
         (folder if folder_exists else folder.parent).mkdir(parents=True)
         if not (child := os.fork()):
             try:
+                # Python handles the first, and nohup ignores the second.
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
+                signal.signal(signal.SIGHUP, signal.SIG_DFL)
                 disturb(monkeypatch, step, lambda: signal.raise_signal(number))
                 disk.write_new(contents(folder, b"first"))
             finally:
