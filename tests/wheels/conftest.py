@@ -1,9 +1,9 @@
-import shutil
 import subprocess
 from functools import cache
 
 import pytest
 
+from support import conda
 from tooling import ROOT
 
 PYTHONS = {
@@ -28,19 +28,12 @@ def run():
 
 
 @pytest.fixture(scope="session")
-def python_folder(run):
+def python_folder():
     """Debian has one Python, for one system, so these come from conda-forge."""
 
     def install(name):
-        folder, (platform, package) = ROOT / ".deps/wheels" / name, PYTHONS[name]
-        if not (folder / ".ready").exists():
-            if not shutil.which("micromamba"):
-                pytest.skip("other Pythons are installed with micromamba, which is missing")
-            shutil.rmtree(folder, ignore_errors=True)
-            create = ("micromamba", "create", "--yes", "--quiet", "--channel", "conda-forge")
-            run(*create, "--prefix", folder, "--platform", platform, package)
-            (folder / ".ready").touch()
-        return folder
+        platform, package = PYTHONS[name]
+        return conda.installed(f"wheels/{name}", package, "--platform", platform)
 
     return install
 

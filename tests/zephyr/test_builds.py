@@ -3,11 +3,11 @@
 import json
 import os
 import shlex
-import shutil
 import subprocess
 
 import pytest
 
+from support import conda
 from support.twister import ram_under_zephyr, ram_with_kernel, run_pytest_body, scenarios
 from support.zephyr import BOARDS, configure, port_settings, portable, settings_of
 from tooling import ROOT
@@ -76,12 +76,7 @@ def test_the_sources_compile_as_zephyr_would_have_them(board, mode):
 @pytest.fixture(scope="module")
 def mbedtls4():
     """Zephyr 4.4 has Mbed TLS 4, and the ports' pinned source is 3.6."""
-    prefix = ROOT / ".deps/mbedtls4"
-    if not (prefix / "lib/libtfpsacrypto.so").exists():
-        if not shutil.which("micromamba"):
-            pytest.skip("Mbed TLS 4 comes from conda-forge, and there is no micromamba")
-        command = ["micromamba", "create", "-yq", "-c", "conda-forge", "-p", prefix, "mbedtls=4.1"]
-        subprocess.run(command, check=True)
+    prefix = conda.installed("mbedtls4", "mbedtls=4.1")
     return {**portable(settings_of("prj.conf")), "PORT_MBEDTLS_PREFIX": str(prefix)}
 
 
